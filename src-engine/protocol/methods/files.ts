@@ -1,0 +1,3 @@
+export const fileMethods = {};
+
+export type FileEvent = never;

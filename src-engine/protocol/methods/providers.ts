@@ -1,0 +1,3 @@
+export const providerMethods = {};
+
+export type ProviderEvent = never;

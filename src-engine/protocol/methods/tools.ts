@@ -1,0 +1,3 @@
+export const toolMethods = {};
+
+export type ToolEvent = never;
