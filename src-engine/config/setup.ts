@@ -1,25 +1,8 @@
-import type { Mode } from "../protocol/chat.ts";
 import type { Library, PermissionRule } from "../protocol/library.ts";
-import type { ProviderSettings } from "./provider-settings.ts";
+import type { ConfigLayer, TrustRequest } from "../protocol/methods/config.ts";
+import type { Settings } from "./settings.ts";
 
-/** Both layers of config, merged, with defaults filled in. Keys are spelled as in the file. */
-export interface Settings extends ProviderSettings {
-  mode: Mode;
-  permission: Record<string, PermissionRule>;
-  protected: string[];
-  sandbox: { required: boolean; allow_network: boolean; extra_writable: string[] };
-  instructions: string[];
-  goal: {
-    checks: string[];
-    /** Dollars for the whole tree. */
-    budget: number;
-    rounds: number;
-    parallel: number;
-    /** Limits for requests that have no price. */
-    max_tokens: number;
-    max_minutes: number;
-  };
-}
+export type { Settings };
 
 /** All that a project's and the user's files say, as of one moment. It never changes, so a reload disturbs no run. */
 export interface Setup extends Library {
@@ -27,4 +10,10 @@ export interface Setup extends Library {
   directory: string | null;
   settings: Settings;
   instructions: { path: string; text: string }[];
+  /** The rules of the user's own config. Only these can open a guarded path. */
+  ownPermission: Record<string, PermissionRule>;
+  /** Each config file that exists, lowest priority first, with its secrets in the clear. */
+  layers: ConfigLayer[];
+  /** All that the project asks to be trusted with. */
+  requests: TrustRequest[];
 }

@@ -62,3 +62,6 @@ export interface Library {
   /** Broken files, keys that nothing acts on, and what is ignored for want of trust. */
   warnings: string[];
 }
+
+export const themes = ["system", "dark", "light"] as const;
+export const crewStyles = ["farm", "critters", "anime", "dogs", "cats"] as const;

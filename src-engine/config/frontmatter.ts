@@ -1,0 +1,81 @@
+// Markdown files with YAML on top. People write lines that strict YAML rejects, such as a description with colons in
+// it, so each top-level entry is read by itself, and only one with structure goes to the YAML parser.
+import type { Values } from "./values.ts";
+
+interface Entry {
+  /** Null for a comment or a blank line between entries. */
+  name: string | null;
+  lines: string[];
+}
+
+/** Fields that hold prose, in which `#` and brackets mean nothing. */
+const PROSE = new Set(["description", "argument-hint", "name"]);
+
+function split(file: string): { entries: Entry[]; body: string } {
+  const text = file.replace(/\r\n?/g, "\n");
+  const opening = /^\s*---[ \t]*\n/.exec(text);
+  if (!opening) return { entries: [], body: text };
+  const rest = text.slice(opening[0].length);
+  const closing = /^---[ \t]*$\n?/m.exec(rest);
+  if (!closing) throw new Error("its frontmatter has no closing ---");
+  const entries: Entry[] = [];
+  for (const line of rest.slice(0, closing.index).split("\n").slice(0, -1)) {
+    const name = /^["']?([A-Za-z_][\w-]*)["']?[ \t]*:/.exec(line)?.[1];
+    const open = entries.findLast((entry) => entry.name !== null);
+    if (name) entries.push({ name: name.toLowerCase(), lines: [line] });
+    else if (!open || /^(#|\s*$)/.test(line)) entries.push({ name: null, lines: [line] });
+    else open.lines.push(...entries.splice(entries.indexOf(open) + 1).flatMap((entry) => entry.lines), line);
+  }
+  return { entries, body: rest.slice(closing.index + closing[0].length) };
+}
+
+async function readEntry(name: string, lines: string[]): Promise<unknown> {
+  const source = lines.join("\n");
+  const value = source.slice(source.indexOf(":") + 1).trim();
+  const quoted = /^"([^"\\\n]*)"$/.exec(value);
+  if (quoted) return quoted[1];
+  if (PROSE.has(name) && !/^["'|>]/.test(value)) return value.replace(/\s*\n\s*/g, " ");
+  if (/^[^"'[{|>\n]*$/.test(value) && !/:[ \t]*\n/.test(source)) return scalar(value.replace(/(^#\s|\s+#).*/, ""));
+  const { parse } = await import("yaml");
+  try {
+    const spaced = source.replace(/:(?=\S)/, (colon, at) => (at === source.indexOf(":") ? ": " : colon));
+    return Object.values(parse(spaced.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))) as Values)[0];
+  } catch {
+    if (PROSE.has(name)) return value;
+    throw new Error(`${name} is not valid YAML`);
+  }
+}
+
+function scalar(text: string): unknown {
+  if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
+  if (/^(|~|null)$/.test(text)) return null;
+  return /^-?\d*\.?\d+$/.test(text) ? Number(text) : text;
+}
+
+/** Field names come in lower case, and empty fields are left out. */
+export async function parseFrontmatter(text: string): Promise<{ fields: Values; body: string }> {
+  const { entries, body } = split(text);
+  const fields: Values = {};
+  for (const { name, lines } of entries) {
+    const value = name === null ? null : await readEntry(name, lines);
+    if (name !== null && value !== null && value !== "") fields[name] = value;
+  }
+  return { fields, body: body.trim() };
+}
+
+/** Gives a function that rewrites only the named fields; null removes one. */
+export async function frontmatterPatch(fields: Values, newBody?: string): Promise<(text: string | null) => string> {
+  const { stringify } = await import("yaml");
+  return (text) => {
+    const { entries, body } = split(text ?? "");
+    for (const [name, value] of Object.entries(fields)) {
+      const lines = value === null ? [] : [stringify({ [name]: value }, { lineWidth: 0 }).trimEnd()];
+      const entry = entries.find((candidate) => candidate.name === name);
+      if (entry) entry.lines = lines;
+      else entries.push({ name, lines });
+    }
+    const head = ["---", ...entries.flatMap((entry) => entry.lines), "---"].join("\n");
+    const patched = `${head}\n${newBody === undefined ? body : `${newBody.trim()}\n`}`;
+    return text?.includes("\r\n") ? patched.replace(/\r?\n/g, "\r\n") : patched;
+  };
+}
