@@ -1,3 +1,10 @@
-export const providerMethods = {};
+import * as z from "zod";
+import { method } from "../method.ts";
+import type { ModelList } from "../providers.ts";
 
-export type ProviderEvent = never;
+export const providerMethods = {
+  /** Connected providers only. */
+  "model.list": method(z.object({ projectId: z.string().optional() })).returns<ModelList>(),
+};
+
+export type ProviderEvent = { type: "providers.changed" };
