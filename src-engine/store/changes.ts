@@ -5,7 +5,7 @@ import type { Edit } from "./rows.ts";
 export interface Change extends Edit {
   runId: string;
   sessionId: string;
-  source: "tool" | "command" | "merge" | "revert";
+  source: "tool" | "command" | "check" | "merge" | "revert";
   /** Shared by the steps of one revert, while it can be taken back. */
   revertId?: string | null;
 }
@@ -37,8 +37,14 @@ export class Changes {
     return this.#db.all("SELECT * FROM change WHERE runId = ? ORDER BY id", runId);
   }
 
+  /** What checks leave behind is not work, and is not counted. */
   count(runId: string): number {
-    return this.#db.get<{ count: number }>("SELECT COUNT(*) AS count FROM change WHERE runId = ?", runId)?.count ?? 0;
+    return (
+      this.#db.get<{ count: number }>(
+        "SELECT COUNT(*) AS count FROM change WHERE runId = ? AND source != 'check'",
+        runId,
+      )?.count ?? 0
+    );
   }
 
   closeRevert(runId: string, revertId: string): void {

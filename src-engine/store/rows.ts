@@ -64,6 +64,7 @@ export interface PreambleRow {
   /** A digest of the agent, model and tools that `text` was made for. */
   key: string;
   text: string;
+  toolTokens: number;
   /** The index of the first message that was sent with it. */
   since: number;
   /** A digest of each changeable fact, as the model last heard it. */

@@ -1,0 +1,66 @@
+// One file of a working folder as a Version. Links are files here, and are never followed.
+import { lstat, mkdir, readFile, readlink, realpath, rename, rm, rmdir, symlink } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { BarnError } from "../protocol/errors.ts";
+import type { Version } from "../store/rows.ts";
+import { replaceFile, temporaryName } from "../support/replace-file.ts";
+import { EXECUTABLE, FILE, LINK, modeOf, type Objects } from "./objects.ts";
+
+export const MAX_FILE_BYTES = 20_000_000;
+
+export async function statOf(path: string): Promise<import("node:fs").Stats | null> {
+  try {
+    return await lstat(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") return null;
+    throw error;
+  }
+}
+
+/** Whether no link stands between `root` and this folder, which need not exist yet. */
+async function isDirect(root: string, folder: string): Promise<boolean> {
+  if (folder === root) return true;
+  if (!(await statOf(folder))) return isDirect(root, dirname(folder));
+  // A file system that ignores case gives the stored spelling.
+  const real = await realpath(folder).catch(() => "");
+  return real.toLowerCase() === folder.toLowerCase();
+}
+
+export async function readVersion(objects: Objects, root: string, path: string): Promise<Version> {
+  const file = join(root, path);
+  const [stats, direct] = await Promise.all([statOf(file), isDirect(root, dirname(file))]);
+  if (!stats || !direct) return null;
+  if (stats.isSymbolicLink()) return objects.version(LINK, await readlink(file, "buffer"));
+  if (!stats.isFile()) return null;
+  if (stats.size > MAX_FILE_BYTES)
+    throw new BarnError("failed", `${path} is over 20 MB, which is more than a snapshot holds.`);
+  return objects.version(stats.mode & 0o100 ? EXECUTABLE : FILE, await readFile(file));
+}
+
+async function removeEmptyFolders(root: string, folder: string): Promise<void> {
+  try {
+    for (; folder !== root; folder = dirname(folder)) await rmdir(folder);
+  } catch {
+    // It holds something else.
+  }
+}
+
+export async function writeVersion(objects: Objects, root: string, path: string, version: Version): Promise<void> {
+  const file = join(root, path);
+  if (!(await statOf(root))) throw new BarnError("failed", `${root} no longer exists.`);
+  if (!(await isDirect(root, dirname(file)))) throw new BarnError("failed", "One of its folders is now a link.");
+  if (version === null) {
+    await rm(file, { force: true });
+    return removeEmptyFolders(root, dirname(file));
+  }
+  const [bytes, stats] = await Promise.all([objects.bytes(version), statOf(file)]);
+  if (stats?.isDirectory()) await rmdir(file);
+  await mkdir(dirname(file), { recursive: true });
+  if (modeOf(version) === LINK) {
+    await rm(temporaryName(file), { force: true });
+    await symlink(bytes, temporaryName(file));
+    return rename(temporaryName(file), file);
+  }
+  await replaceFile(file, bytes, { executable: modeOf(version) === EXECUTABLE });
+}

@@ -1,0 +1,145 @@
+// Brings edits into a folder whose files may have moved on. Merging a fork and reverting a run are both this.
+import { messageOf } from "../protocol/errors.ts";
+import type { RevertResult } from "../protocol/runs.ts";
+import type { Edit, Version } from "../store/rows.ts";
+import { readVersion, writeVersion } from "./disk.ts";
+import { bytesOf, isBinary, linesOf, mergeLines } from "./lines.ts";
+import { idOf, LINK, modeOf, type Objects } from "./objects.ts";
+
+export type Conflict = RevertResult["conflicts"][number];
+
+/** `marked` holds both sides between conflict marks, where the file is text. */
+export type Merged = { version: Version } | { reason: string; marked?: Version };
+
+export async function mergeVersions(
+  objects: Objects,
+  base: Version,
+  project: Version,
+  change: Version,
+): Promise<Merged> {
+  if (project === base || project === change) return { version: change };
+  if (change === base) return { version: project };
+  if (project === null || change === null) return { reason: "One side deleted it, and the other changed it." };
+  const linked = [base, project, change].some((version) => version !== null && modeOf(version) === LINK);
+  if (linked) return { reason: "It is a link, and both sides changed it." };
+
+  const mode = base !== null && modeOf(change) === modeOf(base) ? modeOf(project) : modeOf(change);
+  const baseId = base && idOf(base);
+  if (idOf(project) === baseId || idOf(project) === idOf(change)) return { version: `${mode} ${idOf(change)}` };
+  if (idOf(change) === baseId) return { version: `${mode} ${idOf(project)}` };
+
+  const sides = await Promise.all([objects.bytes(base), objects.bytes(project), objects.bytes(change)]);
+  if (sides.some(isBinary)) return { reason: "It is not text, and both sides changed it." };
+  const { lines, clean } = mergeLines(linesOf(sides[0]), linesOf(sides[1]), linesOf(sides[2]));
+  const version = await objects.version(mode, bytesOf(lines));
+  return clean ? { version } : { reason: "Both sides changed the same lines.", marked: version };
+}
+
+const FILES_AT_ONCE = 16;
+
+async function eachFile<E extends Edit, R>(edits: E[], work: (path: string, edits: E[]) => Promise<R>): Promise<R[]> {
+  const files = [...Map.groupBy(edits, ({ path }) => path)];
+  const results: R[] = [];
+  for (let at = 0; at < files.length; at += FILES_AT_ONCE) {
+    results.push(...(await Promise.all(files.slice(at, at + FILES_AT_ONCE).map(([path, own]) => work(path, own)))));
+  }
+  return results;
+}
+
+async function planFile<E extends Edit>(
+  objects: Objects,
+  root: string,
+  path: string,
+  edits: E[],
+): Promise<E[] | Conflict> {
+  try {
+    const steps: E[] = [];
+    let current = await readVersion(objects, root, path);
+    for (const edit of edits) {
+      const merged = await mergeVersions(objects, edit.before, current, edit.after);
+      if ("reason" in merged) return { path, reason: merged.reason };
+      if (merged.version !== current) steps.push({ ...edit, before: current, after: merged.version });
+      current = merged.version;
+    }
+    return steps;
+  } catch (error) {
+    return { path, reason: messageOf(error) };
+  }
+}
+
+/** Restates the edits against the files as they are now, and changes nothing. A file with a conflict gets no step. */
+export async function plan<E extends Edit>(
+  objects: Objects,
+  root: string,
+  edits: E[],
+): Promise<{ steps: E[]; conflicts: Conflict[] }> {
+  const files = await eachFile(edits, (path, own) => planFile(objects, root, path, own));
+  return {
+    steps: files.flatMap((file) => (Array.isArray(file) ? file : [])),
+    conflicts: files.flatMap((file) => (Array.isArray(file) ? [] : [file])),
+  };
+}
+
+/**
+ * Makes planned steps, and gives the files that it could not change. Each file is planned again just before it is
+ * written, so a save by the user in between is kept, and steps that a crash cut off can simply be given again.
+ */
+export async function apply(objects: Objects, root: string, steps: Edit[]): Promise<Conflict[]> {
+  const net = [...Map.groupBy(steps, ({ path }) => path)].map(([path, own]): Edit => ({
+    path,
+    before: own[0]?.before ?? null,
+    after: own.at(-1)?.after ?? null,
+  }));
+  const write = async (path: string, edits: Edit[]): Promise<Conflict[]> => {
+    const planned = await planFile(objects, root, path, edits);
+    if (!Array.isArray(planned)) return [planned];
+    try {
+      for (const { after } of planned) await writeVersion(objects, root, path, after);
+      return [];
+    } catch (error) {
+      return [{ path, reason: messageOf(error) }];
+    }
+  };
+  // Deletions go first, since a new file may take the place of a folder, or the other way round.
+  const deleted = await eachFile(
+    net.filter(({ after }) => after === null),
+    write,
+  );
+  const written = await eachFile(
+    net.filter(({ after }) => after !== null),
+    write,
+  );
+  return [...deleted, ...written].flat();
+}
+
+export interface Difference {
+  edits: Edit[];
+  /** New paths by old. Each rename is also in `edits`, as a deletion and an addition. */
+  renames: Map<string, string>;
+}
+
+/** Carries changes across a rename made by either side. `targetRenames` is costly, and asked for only at need. */
+export async function followRenames(
+  objects: Objects,
+  root: string,
+  { edits, renames }: Difference,
+  targetRenames: () => Promise<Map<string, string>>,
+): Promise<Edit[]> {
+  const byPath = new Map(edits.map((edit) => [edit.path, edit]));
+  let theirs: Map<string, string> | undefined;
+  for (const edit of edits) {
+    const arrival = byPath.get(renames.get(edit.path) ?? "");
+    if (edit.before === null || (edit.after === null && !arrival)) continue;
+    const current = await readVersion(objects, root, edit.path);
+    if (current === null && !arrival) {
+      const path = (theirs ??= await targetRenames()).get(edit.path);
+      if (path && !byPath.has(path)) byPath.set(edit.path, { ...edit, path });
+    } else if (current !== null && arrival) {
+      const merged = await mergeVersions(objects, edit.before, current, arrival.after);
+      if ("reason" in merged) continue;
+      byPath.set(edit.path, { ...edit, before: current });
+      byPath.set(arrival.path, { ...arrival, after: merged.version });
+    }
+  }
+  return [...byPath.values()];
+}

@@ -1,0 +1,247 @@
+// The private git directory of one working folder. The user's own repository is only ever read.
+import { hash } from "node:crypto";
+import { constants, existsSync, mkdirSync, renameSync, writeFileSync, rmSync } from "node:fs";
+import { access, link, rename, rm } from "node:fs/promises";
+import { devNull } from "node:os";
+import { basename, join, relative, sep } from "node:path";
+import { BarnError } from "../protocol/errors.ts";
+import type { Edit } from "../store/rows.ts";
+import type { Home } from "../support/home.ts";
+import { newId } from "../support/ids.ts";
+import { isInside } from "../support/paths.ts";
+import { MAX_FILE_BYTES, statOf } from "./disk.ts";
+import { fields, git, withoutGitVariables } from "./git.ts";
+import type { Difference } from "./merge.ts";
+import { FILE, Objects } from "./objects.ts";
+
+const MAX_FILES = 200_000;
+const MAX_TOTAL_BYTES = 2_000_000_000;
+const STATS_AT_ONCE = 256;
+const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
+/** Left out even where no .gitignore says so. With no closing slash, these also match links. */
+export const ALWAYS_IGNORED = [
+  "node_modules",
+  ".venv",
+  "__pycache__",
+  ".pytest_cache",
+  ".mypy_cache",
+  ".ruff_cache",
+  ".DS_Store",
+  "*.barn-tmp",
+];
+/** The project's .gitattributes would otherwise change line endings, or run filters. */
+export const RAW_ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n";
+
+/** A folder of files, and the index that remembers what was last seen in it. */
+export interface Tree {
+  root: string;
+  index: string;
+}
+
+export interface Snapshot {
+  tree: string;
+  /** Files too large or not readable, each with a stamp that changes when it does. */
+  skipped: Map<string, string>;
+}
+
+export class TooLarge extends BarnError {}
+
+export const stampOf = ({ size, mtimeMs }: { size: number; mtimeMs: number }): string => `${size} ${mtimeMs}`;
+
+export class Snapshots {
+  readonly directory: string;
+  readonly gitDir: string;
+  readonly objects: Objects;
+  readonly #home: Home;
+  readonly #owner: () => string;
+  #own: Tree | undefined;
+  #latest: string | undefined;
+  #running: Promise<unknown> = Promise.resolve();
+  #next: Promise<Snapshot> | undefined;
+  #refusal: TooLarge | undefined;
+
+  constructor(home: Home, directory: string, owner: () => string) {
+    this.#home = home;
+    this.#owner = owner;
+    this.directory = directory;
+    this.gitDir = join(
+      home.dir,
+      "snapshots",
+      `${basename(directory).slice(0, 40)}-${hash("sha1", directory).slice(0, 12)}`,
+    );
+    this.objects = new Objects(join(this.gitDir, "objects"));
+    if (!existsSync(this.gitDir)) this.#create();
+    if (isInside(directory, home.userDir)) this.#refusal = new TooLarge("failed", "A home folder is not snapshotted.");
+  }
+
+  #create(): void {
+    const draft = `${this.gitDir}.${newId()}`;
+    for (const folder of ["objects", "refs", "info"]) mkdirSync(join(draft, folder), { recursive: true });
+    const ownHome = isInside(this.directory, this.#home.dir)
+      ? [`/${relative(this.directory, this.#home.dir).replaceAll(sep, "/")}`]
+      : [];
+    writeFileSync(join(draft, "HEAD"), "ref: refs/heads/main\n");
+    writeFileSync(
+      join(draft, "config"),
+      `[core]\nlooseCompression = 1\nlongpaths = true\nfilemode = ${process.platform !== "win32"}\n`,
+    );
+    writeFileSync(join(draft, "folder"), this.directory);
+    writeFileSync(join(draft, "info/attributes"), RAW_ATTRIBUTES);
+    writeFileSync(join(draft, "info/exclude"), [...ALWAYS_IGNORED, ...ownHome].join("\n"));
+    try {
+      renameSync(draft, this.gitDir);
+    } catch (error) {
+      rmSync(draft, { recursive: true });
+      if (!existsSync(this.gitDir)) throw error;
+    }
+  }
+
+  /** Runs git on the private directory. None of the user's git config applies, so no hook or filter can run. */
+  git(args: string[], { root, index }: Tree, input?: string): Promise<string> {
+    const { PATH, HOME, XDG_CONFIG_HOME, SystemRoot } = this.#home.env;
+    const own = {
+      GIT_DIR: this.gitDir,
+      GIT_WORK_TREE: root,
+      GIT_INDEX_FILE: index,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_CONFIG_GLOBAL: devNull,
+    };
+    return git(args, { cwd: root, env: { PATH, HOME, XDG_CONFIG_HOME, SystemRoot, ...own }, input });
+  }
+
+  /** Asks the user's own repository. Gives "" where there is none. */
+  askRepository(args: string[]): Promise<string> {
+    const env = { ...withoutGitVariables(this.#home.env), GIT_OPTIONAL_LOCKS: "0" };
+    return git(["-c", "core.fsmonitor=false", ...args], { cwd: this.directory, env }).catch(() => "");
+  }
+
+  get excludes(): string[] {
+    const local = join(this.directory, ".git/info/exclude");
+    return ["--exclude-standard", ...(existsSync(local) ? [`--exclude-from=${local}`] : [])];
+  }
+
+  /** The working folder, with this engine's own index: engines then share no lock, and a crash leaves none. */
+  get own(): Tree {
+    return { root: this.directory, index: join(this.gitDir, `index-${this.#owner()}`) };
+  }
+
+  /** The folder as it is at some moment after this call. Callers that arrive together share one snapshot. */
+  take(): Promise<Snapshot> {
+    if (this.#refusal) return Promise.reject(this.#refusal);
+    this.#next ??= this.#running.then(() => {
+      this.#next = undefined;
+      return this.#take();
+    });
+    this.#running = this.#next.catch((error: unknown) => {
+      if (error instanceof TooLarge) this.#refusal = error;
+    });
+    return this.#next;
+  }
+
+  async #take(): Promise<Snapshot> {
+    const shared = join(this.gitDir, "index");
+    let forced: Promise<string> = Promise.resolve("");
+    if (!this.#own) {
+      this.#own = this.own;
+      // git replaces an index by renaming, so a hard link is a copy that keeps its time.
+      await link(shared, this.#own.index).catch(() => {});
+      forced = this.askRepository(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
+    }
+    const known = this.#latest;
+    this.#latest = undefined;
+    const snapshot = await this.scan(this.#own, known, forced.then(fields));
+    this.#latest = snapshot.tree;
+    if (snapshot.tree !== known) {
+      const handover = `${this.#own.index}.shared`;
+      await link(this.#own.index, handover).then(
+        () => rename(handover, shared),
+        () => {},
+      );
+      await rm(handover, { force: true });
+    }
+    return snapshot;
+  }
+
+  async #listChanged(tree: Tree, entered: string[] = []): Promise<string[]> {
+    const paths = fields(await this.git(["ls-files", "-z", "--modified", "--others", ...this.excludes], tree));
+    const nested = paths.filter((path) => path.endsWith("/") && !entered.includes(path));
+    if (nested.length === 0) return paths;
+    // git looks inside a nested repository only once the index has an entry there. This one is gone by the end of the scan.
+    await this.objects.put("blob", Buffer.alloc(0));
+    await this.git(
+      ["update-index", "-z", "--replace", "--index-info"],
+      tree,
+      nested.map((path) => `${FILE} ${EMPTY_BLOB}\t${path}.barn-tmp\0`).join(""),
+    );
+    return this.#listChanged(tree, [...entered, ...nested]);
+  }
+
+  /** Brings a tree's index up to date. `known` is what the index held, and `forced` names ignored files to take in. */
+  async scan(tree: Tree, known?: string, forced: Promise<string[]> = Promise.resolve([])): Promise<Snapshot> {
+    const paths = [...new Set([...(await this.#listChanged(tree)), ...(await forced)])].filter(
+      (path) => !path.endsWith("/"),
+    );
+    if (paths.length > MAX_FILES) throw new TooLarge("failed", "A folder of over 200,000 files is not snapshotted.");
+    const present = new Set<string>();
+    const skipped = new Map<string, string>();
+    let total = 0;
+    const sort = async (path: string): Promise<void> => {
+      const file = join(tree.root, path);
+      const stats = await statOf(file).catch(() => null);
+      if (!stats?.isFile() && !stats?.isSymbolicLink()) return;
+      const readable =
+        stats.mode & 0o004 ||
+        (await access(file, constants.R_OK).then(
+          () => true,
+          () => false,
+        ));
+      if (stats.size > MAX_FILE_BYTES || !readable) return void skipped.set(path, stampOf(stats));
+      present.add(path);
+      total += stats.size;
+    };
+    for (let at = 0; at < paths.length; at += STATS_AT_ONCE)
+      await Promise.all(paths.slice(at, at + STATS_AT_ONCE).map(sort));
+    if (total > MAX_TOTAL_BYTES) throw new TooLarge("failed", "A folder of over 2 GB is not snapshotted.");
+    if (known && paths.length === 0) return { tree: known, skipped };
+
+    // A folder that became a link still seems to hold its old files.
+    const isBehindLink = (path: string): boolean =>
+      [...path.matchAll(/\//g)].some(({ index }) => present.has(path.slice(0, index)));
+    const { add = [], drop = [] } = Object.groupBy(paths, (path) =>
+      present.has(path) && !isBehindLink(path) ? "add" : "drop",
+    );
+    const list = (names: string[]): string => names.map((name) => `${name}\0`).join("");
+    if (drop.length > 0) await this.git(["update-index", "-z", "--force-remove", "--stdin"], tree, list(drop));
+    if (add.length > 0)
+      await this.git(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], tree, list(add));
+    return { tree: (await this.git(["write-tree"], tree)).trim(), skipped };
+  }
+
+  async difference(from: string, to: string): Promise<Difference> {
+    const edits: Edit[] = [];
+    const renames = new Map<string, string>();
+    const records =
+      from === to ? [] : fields(await this.git(["diff-tree", "-r", "-z", "-M", "--raw", from, to], this.own));
+    const next = records.values();
+    const version = (mode?: string, id?: string): string | null => (mode === "000000" ? null : `${mode} ${id}`);
+    for (const record of next) {
+      const [oldMode, newMode, oldId, newId, status] = record.slice(1).split(" ");
+      const [before, after] = [version(oldMode, oldId), version(newMode, newId)];
+      const path = next.next().value ?? "";
+      if (!status?.startsWith("R")) {
+        edits.push({ path, before, after });
+        continue;
+      }
+      const newPath = next.next().value ?? "";
+      renames.set(path, newPath);
+      edits.push({ path, before, after: null }, { path: newPath, before: null, after });
+    }
+    return { edits, renames };
+  }
+
+  async close(): Promise<void> {
+    await this.#running;
+    if (this.#own) await rm(this.#own.index, { force: true });
+  }
+}
