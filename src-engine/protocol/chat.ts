@@ -116,6 +116,8 @@ export interface ToolPart {
   images?: Image[];
   /** A unified diff, from write and edit. */
   diff?: string;
+  /** Why the call could not run: its arguments were cut off or beyond repair. */
+  invalid?: string;
   /** The subagent's session, from task. */
   childId?: string;
   durationMs?: number;

@@ -1,25 +1,37 @@
-// The table of everything that a host can ask of the engine. Handlers are in ../api, in files of the same names.
+// The table of everything that a host can ask of the engine.
 import type * as z from "zod";
+import type { ResultOf } from "./method.ts";
 import { configMethods } from "./methods/config.ts";
 import { fileMethods } from "./methods/files.ts";
+import { projectMethods } from "./methods/projects.ts";
 import { providerMethods } from "./methods/providers.ts";
+import { reviewMethods } from "./methods/review.ts";
 import { runMethods } from "./methods/runs.ts";
 import { sessionMethods } from "./methods/sessions.ts";
 import { toolMethods } from "./methods/tools.ts";
 
-export const methods = {
-  ...configMethods,
-  ...fileMethods,
-  ...providerMethods,
-  ...runMethods,
-  ...sessionMethods,
-  ...toolMethods,
+/** Each key names the file in ../api that handles the group. */
+export const groups = {
+  config: configMethods,
+  files: fileMethods,
+  projects: projectMethods,
+  providers: providerMethods,
+  review: reviewMethods,
+  runs: runMethods,
+  sessions: sessionMethods,
+  tools: toolMethods,
 };
 
-type Table = typeof methods;
+type Joined<Union> = (Union extends unknown ? (part: Union) => void : never) extends (whole: infer Whole) => void
+  ? Whole
+  : never;
+type Table = Joined<(typeof groups)[keyof typeof groups]>;
+
+export const methods: Table = Object.assign({}, ...Object.values(groups));
+
 export type MethodName = keyof Table;
 /** As a caller writes it. */
 export type Params<Name extends MethodName> = z.input<Table[Name]["input"]>;
 /** As a handler gets it, with defaults filled in. */
 export type Input<Name extends MethodName> = z.output<Table[Name]["input"]>;
-export type Result<Name extends MethodName> = Required<Table[Name]>["result"];
+export type Result<Name extends MethodName> = ResultOf<Table[Name]>;

@@ -1,15 +1,6 @@
 import * as z from "zod";
 import { modes } from "../chat.ts";
-import type {
-  ContextBreakdown,
-  PendingPrompt,
-  Project,
-  RetryWait,
-  SearchHit,
-  Session,
-  Todo,
-  TranscriptPage,
-} from "../chat.ts";
+import type { ContextBreakdown, PendingPrompt, RetryWait, SearchHit, Session, Todo, TranscriptPage } from "../chat.ts";
 import { method } from "../method.ts";
 import { answerSchema, type Question } from "../questions.ts";
 import type { RevertResult, Run } from "../runs.ts";
@@ -40,14 +31,6 @@ export interface SessionSnapshot {
 }
 
 export const sessionMethods = {
-  /** Most recently opened first. */
-  "project.list": method(z.object({})).returns<Project[]>(),
-  "project.open": method(z.object({ path: z.string() })).returns<Project>(),
-  /** Drops it and its chats from the store. Its folder is not touched. */
-  "project.forget": method(z.object({ projectId })).returns<void>(),
-  /** Makes a throwaway sample project, and starts a goal in it whose model is scripted. */
-  "demo.start": method(z.object({})).returns<{ project: Project; session: Session }>(),
-
   /** Top-level sessions, most recently active first. */
   "session.list": method(z.object({ projectId: projectId.optional(), archived: z.boolean().default(false) })).returns<
     Session[]

@@ -1,0 +1,63 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import type { Project } from "../protocol/chat.ts";
+import { BarnError } from "../protocol/errors.ts";
+import type { projectMethods } from "../protocol/methods/projects.ts";
+import { newId } from "../support/ids.ts";
+import { expandTilde } from "../support/paths.ts";
+import type { Handlers, Services } from "./services.ts";
+
+export function realFolder({ home }: Services, typed: string): string {
+  const path = resolve(expandTilde(typed, home.userDir));
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory())
+    throw new BarnError("usage", stats ? `${path} is a file, not a folder.` : `There is no folder ${path}.`);
+  return realpathSync.native(path);
+}
+
+function openProject(services: Services, typed: string): Project {
+  const { store, publish } = services;
+  const path = realFolder(services, typed);
+  const row = store.db.transaction(() => {
+    const [known] = store.projects.select("WHERE path = ?", path);
+    const openedAt = Date.now();
+    return known
+      ? store.projects.update(known.id, { openedAt })
+      : store.projects.insert({ id: newId(), path, name: basename(path) || path, openedAt });
+  });
+  const project = { ...row, missing: false };
+  publish({ type: "project.updated", project });
+  return project;
+}
+
+export default function handlers(services: Services): Handlers<typeof projectMethods> {
+  const { store, runs, publish } = services;
+  return {
+    "project.list": () =>
+      store.projects.select("ORDER BY openedAt DESC").map((row) => ({ ...row, missing: !existsSync(row.path) })),
+    "project.open": ({ path }) => openProject(services, path),
+    async "project.forget"({ projectId }) {
+      for (const { id } of store.sessions.select("WHERE projectId = ? AND parentId IS NULL", projectId))
+        await runs.delete(id);
+      store.projects.delete(projectId);
+      publish({ type: "project.forgotten", projectId });
+    },
+    async "demo.start"() {
+      const { prepareDemo } = await import("../crew/demo.ts");
+      const demo = await prepareDemo();
+      services.onClose(demo.close);
+      const project = openProject(services, demo.directory);
+      const { id } = services.journal.createSession({
+        projectId: project.id,
+        directory: project.path,
+        agent: "build",
+        model: null,
+        mode: "auto",
+        title: demo.title,
+      });
+      const run = await runs.prompt(id, demo.prompt);
+      void runs.report(run)?.then(demo.close, demo.close);
+      return { project, session: runs.session(id) };
+    },
+  };
+}

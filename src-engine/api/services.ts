@@ -1,0 +1,32 @@
+import type * as z from "zod";
+import type { Configs } from "../config/configs.ts";
+import type { CrewServices } from "../crew/active-run.ts";
+import type { Runs } from "../crew/runs.ts";
+import { BarnError } from "../protocol/errors.ts";
+import type { EngineEvent, Publish } from "../protocol/events.ts";
+import type { Method, ResultOf } from "../protocol/method.ts";
+
+/** Everything that a handler may use. */
+export interface Services extends CrewServices {
+  configs: Configs;
+  runs: Runs;
+  publish: Publish;
+  subscribe(listener: (event: EngineEvent) => void): () => void;
+  /** Whether the host is long-lived. */
+  resident: boolean;
+  /** Registers clean-up for when the engine closes, after its runs have ended. */
+  onClose(dispose: () => void | Promise<void>): void;
+}
+
+/** A handler for each method of one group. */
+export type Handlers<Group extends Record<string, Method<z.ZodType, unknown>>> = {
+  [Name in keyof Group]: (
+    input: z.output<Group[Name]["input"]>,
+  ) => ResultOf<Group[Name]> | Promise<ResultOf<Group[Name]>>;
+};
+
+export function projectPath({ store }: Pick<Services, "store">, projectId: string): string {
+  const project = store.projects.find(projectId);
+  if (!project) throw new BarnError("usage", `There is no project ${projectId}.`);
+  return project.path;
+}

@@ -1,0 +1,87 @@
+// Puts the engine together. Hosts use nothing else of it but protocol/.
+import { Journal } from "./agent/journal.ts";
+import { Questions } from "./agent/questions.ts";
+import { dispatcher } from "./api/dispatch.ts";
+import { serve } from "./api/port.ts";
+import type { Services } from "./api/services.ts";
+import { Configs } from "./config/configs.ts";
+import { recover } from "./crew/recovery.ts";
+import { Runs } from "./crew/runs.ts";
+import type { CallFrame, Client, EngineFrame, Port } from "./protocol/client.ts";
+import type { EngineEvent, Publish } from "./protocol/events.ts";
+import { Providers } from "./providers/providers.ts";
+import { Store } from "./store/store.ts";
+import { findHome, type Environment } from "./support/home.ts";
+import { Toolbox } from "./tools/toolbox.ts";
+import { Workspaces } from "./workspace/workspaces.ts";
+
+export interface EngineOptions {
+  /** Read at each use, so a host may fill it in after the start. */
+  env: Environment;
+  /** Whether anybody can answer a question. */
+  attended: boolean;
+  /** A long-lived host: it watches files, and runs the queue and routines. */
+  resident: boolean;
+  /** Trusts the project's files for the life of this engine. */
+  trust?: boolean;
+  /** Config that overrides both layers. */
+  overrides?: Record<string, unknown>;
+}
+
+export interface Engine extends Client {
+  /** What the user should be told about this start. */
+  readonly notices: string[];
+  /** Serves a port until the returned function is called. */
+  attach(port: Port<EngineFrame, CallFrame>): () => void;
+  /** Ends every process that it started, and leaves runs under way ready to resume. */
+  close(): Promise<void>;
+}
+
+export function openEngine({ env, attended, resident, trust = false, overrides }: EngineOptions): Engine {
+  const listeners = new Set<(event: EngineEvent) => void>();
+  const publish: Publish = (event) => listeners.forEach((listener) => listener(event));
+  const subscribe: Client["subscribe"] = (listener) => {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
+
+  const home = findHome(env);
+  const store = new Store(home.dir);
+  const configs = new Configs(home, { trust, watch: resident, overrides }, publish);
+  const journal = new Journal(store, publish);
+  const providers = new Providers(home, configs, publish);
+  const toolbox = new Toolbox({ home, store, configs, publish });
+  const workspaces = new Workspaces(home, store, publish);
+  const crew = { home, store, journal, providers, toolbox, workspaces, questions: new Questions(journal) };
+  const runs = new Runs(crew, configs, attended);
+  const disposals: Parameters<Services["onClose"]>[0][] = [];
+  const call = dispatcher({
+    ...crew,
+    configs,
+    runs,
+    publish,
+    subscribe,
+    resident,
+    onClose: (dispose) => void disposals.push(dispose),
+  });
+  recover(crew);
+
+  async function close(): Promise<void> {
+    await runs.close();
+    await Promise.allSettled([...disposals.map(async (dispose) => dispose()), toolbox.close(), workspaces.close()]);
+    providers.close();
+    configs.close();
+    store.close();
+  }
+  let closed: Promise<void> | undefined;
+
+  return {
+    notices: store.setAside
+      ? [`The database was damaged, so a new one was started. The old one is kept as ${store.setAside}.`]
+      : [],
+    call: call as Client["call"],
+    subscribe,
+    attach: (port) => serve(port, call, subscribe),
+    close: () => (closed ??= close()),
+  };
+}
