@@ -1,0 +1,33 @@
+import { Command, CommanderError } from "commander";
+import { BarnError } from "../src-engine/protocol/errors.ts";
+import { progress } from "./output.ts";
+
+const commands = import.meta.glob<(program: Command) => void>("./commands/*.ts", { import: "default" });
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (!(error instanceof BarnError)) {
+    console.error(error);
+    return 1;
+  }
+  progress(`barn: ${error.message}`);
+  return error.code === "failed" || error.code === "internal" ? 1 : 2;
+}
+
+export async function main(args: string[], version: string): Promise<void> {
+  // A reader that has gone, as with `| head`, is no reason to leave a run half done.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const program = new Command("barn")
+    .description("Hand a goal to a crew of coding agents.")
+    .version(version)
+    .exitOverride();
+  // Only the command that was asked for is loaded.
+  const named = commands[`./commands/${args[0]}.ts`];
+  for (const define of await Promise.all((named ? [named] : Object.values(commands)).map((load) => load())))
+    define(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = exitCodeOf(error);
+  }
+}

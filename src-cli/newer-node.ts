@@ -1,0 +1,32 @@
+import { spawn, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+function findNode(entry: string): string | undefined {
+  const inCheckout = fileURLToPath(
+    new URL(`../../node_modules/node/bin/node${process.platform === "win32" ? ".exe" : ""}`, entry),
+  );
+  if (existsSync(inCheckout)) return inCheckout;
+  console.error(
+    `barn needs Node 24 or later, and this is ${process.version}, so it is getting one with "npx node@24".`,
+  );
+  // Only its path is taken: run through npx, the agents' commands would get that Node first on their PATH.
+  const { stdout, status } = spawnSync("npx --yes node@24 -p process.execPath", {
+    shell: true,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  return status === 0 ? stdout.trim().split("\n").at(-1) : undefined;
+}
+
+/** Runs `barn` again under Node 24. */
+export function relaunch(entry: string, args: string[]): void {
+  const node = findNode(entry);
+  if (!node) {
+    console.error("That did not work. Install Node 24 or later, and try again.");
+    process.exit(1);
+  }
+  const child = spawn(node, [fileURLToPath(entry), ...args], { stdio: "inherit" });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  child.on("exit", (code) => process.exit(code ?? 1));
+}
