@@ -1,0 +1,94 @@
+// Fuzzy search of a folder's file names, quick enough for each key in a very large tree.
+import { setImmediate as breathe } from "node:timers/promises";
+import fuzzysort from "fuzzysort";
+import { ripgrep } from "../../support/ripgrep.ts";
+
+const MAX_FILES = 500_000;
+const MAX_RESULTS = 50;
+const PATHS_PER_SLICE = 10_000;
+/** Scoring is slow, so only this many of each kind of match, the shortest, are scored. */
+const SHORTLIST = 200;
+const RELIST_AFTER_MS = 2000;
+/** Up to this size a listing is quick enough to wait for. Past it, the search goes on with the last one. */
+const SMALL_TREE = 10_000;
+
+interface Entry {
+  path: string;
+  lower: string;
+  nameStart: number;
+}
+
+/** Shortest first. */
+async function listFiles(directory: string): Promise<Entry[]> {
+  const byLength: Entry[][] = [];
+  let count = 0;
+  await ripgrep(["--files", "--glob=!node_modules"], { cwd: directory }, (path) => {
+    const lower = path.toLowerCase();
+    (byLength[path.length] ??= []).push({ path, lower, nameStart: lower.lastIndexOf("/") + 1 });
+    return ++count < MAX_FILES;
+  });
+  return ([] as Entry[]).concat(...byLength.filter(Boolean));
+}
+
+function hasInOrder(text: string, letters: string, from: number): boolean {
+  for (let index = 0; index < letters.length; index++) {
+    from = text.indexOf(letters[index]!, from) + 1;
+    if (from === 0) return false;
+  }
+  return true;
+}
+
+/** From best to worst, or -1 for no match. */
+function kindOfMatch({ lower, nameStart }: Entry, query: string): number {
+  if (!hasInOrder(lower, query, 0)) return -1;
+  if (lower.startsWith(query, nameStart)) return 0;
+  if (lower.includes(query, nameStart)) return 1;
+  if (lower.includes(query)) return 2;
+  return hasInOrder(lower, query, nameStart) ? 3 : 4;
+}
+
+async function rank(entries: Entry[], query: string): Promise<string[]> {
+  const shortlists: string[][] = [];
+  for (let index = 0; index < entries.length && (shortlists[0]?.length ?? 0) < SHORTLIST; index++) {
+    if (index % PATHS_PER_SLICE === PATHS_PER_SLICE - 1) await breathe();
+    const entry = entries[index]!;
+    const kind = kindOfMatch(entry, query);
+    if (kind >= 0 && (shortlists[kind] ??= []).length < SHORTLIST) shortlists[kind]?.push(entry.path);
+  }
+  const best: string[] = [];
+  for (const paths of shortlists.filter(Boolean)) {
+    if (best.length === MAX_RESULTS) break;
+    best.push(
+      ...fuzzysort.go(query, paths, { limit: MAX_RESULTS - best.length, threshold: 0 }).map(({ target }) => target),
+    );
+  }
+  fuzzysort.cleanup();
+  return best;
+}
+
+/** Keeps the listing of one folder, and renews it after a pause in the typing. */
+export class FileFinder {
+  #index: { directory: string; entries: Promise<Entry[]>; usedAt: number } | undefined;
+
+  async #entries(directory: string): Promise<Entry[]> {
+    if (this.#index?.directory !== directory)
+      this.#index = { directory, entries: listFiles(directory), usedAt: Date.now() };
+    const index = this.#index;
+    const stale = Date.now() - index.usedAt > RELIST_AFTER_MS;
+    index.usedAt = Date.now();
+    if (!stale) return index.entries;
+
+    const known = await index.entries.catch(() => []);
+    const fresh = listFiles(directory);
+    if (known.length <= SMALL_TREE) return (index.entries = fresh);
+    const adopt = (): void => void (index.entries = fresh);
+    fresh.then(adopt, () => (this.#index = undefined));
+    return known;
+  }
+
+  async find(directory: string, typed: string): Promise<string[]> {
+    const entries = await this.#entries(directory);
+    const query = typed.toLowerCase().replace(/^\.\/|[\s"]/g, "");
+    return query ? rank(entries, query) : entries.slice(0, MAX_RESULTS).map(({ path }) => path);
+  }
+}
