@@ -1,0 +1,20 @@
+import { contextBridge, ipcRenderer } from "electron";
+import type { EngineFrame } from "../src-engine/protocol/client.ts";
+import type { Desktop, Request } from "../src-engine/protocol/desktop.ts";
+
+const desktop: Desktop = {
+  port: {
+    send: (frame) => ipcRenderer.send("engine", frame),
+    listen(listener) {
+      const forward = (_event: unknown, frame: EngineFrame): void => listener(frame);
+      ipcRenderer.on("engine", forward);
+      return () => void ipcRenderer.off("engine", forward);
+    },
+  },
+  pickFolder: () => ipcRenderer.invoke("pick-folder"),
+  setMenu: (entries) => ipcRenderer.send("menu", entries),
+  setTheme: (theme) => ipcRenderer.send("theme", theme),
+  onRequest: (listener) => void ipcRenderer.on("request", (_event, request: Request) => listener(request)),
+};
+
+contextBridge.exposeInMainWorld("desktop", desktop);

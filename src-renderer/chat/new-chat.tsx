@@ -1,0 +1,51 @@
+import { BookOpen, Map, Play, Target } from "lucide-react";
+import { watchDemo } from "../sidebar/projects.tsx";
+import { WelcomeScene } from "../stage/welcome-scene.tsx";
+import { focusPrompt, startPrompt } from "../state/drafts.ts";
+import { refreshSetup, useSetup } from "../state/setup.ts";
+import { useProject } from "../state/workspace.ts";
+import { Button } from "../ui/button.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
+
+const ConnectModel = onDemand(async () => ({ default: (await import("../providers/connect-model.tsx")).ConnectModel }));
+
+const starters = [
+  { icon: Target, start: "/goal ", text: "Hand work to a crew, and prove it with checks" },
+  { icon: Map, start: "/plan ", text: "Agree on a plan before anything changes" },
+  { icon: BookOpen, start: "/init ", text: "Study the repository and write AGENTS.md" },
+];
+
+function connected(): void {
+  refreshSetup();
+  focusPrompt();
+}
+
+export function NewChat() {
+  const name = useProject()?.name;
+  const needsModel = useSetup((setup) => setup.models?.default === null);
+  if (needsModel) {
+    return (
+      <div className="scroll hero">
+        <ConnectModel onConnected={connected} />
+        <Button variant="ghost" icon={Play} onClick={() => void watchDemo()}>
+          Watch a demo
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <div className="scroll hero">
+      <WelcomeScene />
+      <h2>What shall we build in {name}?</h2>
+      <div className="hero-list starters">
+        {starters.map(({ icon: Icon, start, text }) => (
+          <button key={start} type="button" className="list-row" onClick={() => startPrompt(start)}>
+            <Icon />
+            <code>{start}</code>
+            <span className="truncate muted">{text}</span>
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+import { ChevronDown, ChevronUp, Maximize2, Minimize2 } from "lucide-react";
+import { useMemo } from "react";
+import { emptyCrew, hasLeft, reduceCrew } from "../../src-engine/protocol/crew.ts";
+import type { CrewView, Member } from "../../src-engine/protocol/crew.ts";
+import { formatClock } from "../../src-engine/protocol/format.ts";
+import { showQuestion } from "../questions/questions.tsx";
+import { OutcomeBadge } from "../review/outcome.tsx";
+import { useChat } from "../state/chat.ts";
+import { useBeats } from "../state/crew.ts";
+import { useLayout } from "../state/layout.ts";
+import { openSession, useWorkspace } from "../state/workspace.ts";
+import { IconButton } from "../ui/button.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
+import { Resizer } from "../ui/resizer.tsx";
+import { Boundary } from "../ui/status.tsx";
+import { useNow } from "../ui/time.ts";
+
+const CrewStage = onDemand(async () => ({ default: (await import("../stage/crew-stage.tsx")).CrewStage }));
+
+const setStage = (stage: "collapsed" | "open" | "full"): void => void useLayout.setState({ stage });
+
+function useCrew(runId: string): CrewView {
+  const beats = useBeats(runId);
+  return useMemo(() => beats.reduce(reduceCrew, emptyCrew), [beats]);
+}
+
+function groupOf(member: Member): string {
+  if (member.state === "asking") return "waiting for you";
+  if (member.state === "conflict") return "not merged";
+  return hasLeft(member) || member.state === "queued" ? member.state : "working";
+}
+
+function Clock({ since }: { since: number }) {
+  return formatClock(useNow() - since);
+}
+
+function Summary({ runId }: { runId: string }) {
+  const { workers, startedAt, endedAt, outcome, todos } = useCrew(runId);
+  const counts = [...Map.groupBy(workers, groupOf)].map(([group, members]) => `${members.length} ${group} · `);
+  return (
+    <>
+      {outcome && <OutcomeBadge outcome={outcome} />}
+      <span className="grow truncate">
+        {counts.join("")}
+        {startedAt !== null && (endedAt === null ? <Clock since={startedAt} /> : formatClock(endedAt - startedAt))}
+        {!outcome && todos.current && ` · ${todos.current}`}
+      </span>
+    </>
+  );
+}
+
+function showSession(sessionId: string): void {
+  if (useLayout.getState().stage === "full") setStage("open");
+  void openSession(sessionId);
+}
+
+function Pane({ runId }: { runId: string }) {
+  const stage = useLayout((layout) => layout.stage);
+  const height = useLayout((layout) => layout.stageHeight);
+  const selectedId = useWorkspace((state) => state.sessionId);
+  const full = stage === "full";
+  const collapsed = stage === "collapsed";
+  return (
+    <>
+      {stage === "open" && (
+        <Resizer
+          label="Stage height"
+          pane="below"
+          size={height}
+          min={140}
+          max={720}
+          onResize={(stageHeight) => useLayout.setState({ stageHeight })}
+        />
+      )}
+      <div className={`stage-pane ${stage}`} style={stage === "open" ? { flexBasis: height } : undefined}>
+        <div className="stage-summary row">
+          <Summary runId={runId} />
+          <IconButton
+            small
+            icon={full ? Minimize2 : Maximize2}
+            label={full ? "Shrink the stage" : "Fill the window"}
+            onClick={() => setStage(full ? "open" : "full")}
+          />
+          <IconButton
+            small
+            icon={collapsed ? ChevronUp : ChevronDown}
+            label={collapsed ? "Show the stage" : "Hide the stage"}
+            onClick={() => setStage(collapsed ? "open" : "collapsed")}
+          />
+        </div>
+        {!collapsed && (
+          <div className="stage-box">
+            <Boundary>
+              <CrewStage
+                key={runId}
+                runId={runId}
+                selectedId={selectedId}
+                onOpenSession={showSession}
+                onAnswer={(id) => void showQuestion(id)}
+              />
+            </Boundary>
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
+
+function LatestCrew({ latestId }: { latestId: string }) {
+  const hasWorkers = useCrew(latestId).workers.length > 0;
+  const runId = useChat(
+    (chat) => chat.stageRunId ?? (hasWorkers ? latestId : chat.runs.findLast(({ kind }) => kind === "goal")?.id),
+  );
+  return runId && <Pane runId={runId} />;
+}
+
+/** Shows the run that the user picked, else the latest if it has workers, else the latest goal. */
+export function StagePane() {
+  const latestId = useChat((chat) => chat.runs.at(-1)?.id);
+  return latestId && <LatestCrew latestId={latestId} />;
+}

@@ -1,0 +1,55 @@
+// What the user has typed and not sent, for each chat, and what they sent before. Text outlives the window.
+import { create } from "zustand";
+import type { Attachment } from "../../src-engine/protocol/methods/sessions.ts";
+import { useWorkspace } from "./workspace.ts";
+
+export interface Draft {
+  text: string;
+  attachments: Attachment[];
+}
+
+const HISTORY_LENGTH = 100;
+/** Local storage holds about 5 MB in all. */
+const MAX_STORED_DRAFT = 200_000;
+const MAX_STORED_PROMPT = 10_000;
+
+const useDrafts = create<Record<string, Draft>>(() => ({}));
+const storedDraft = (key: string): Draft => ({ text: localStorage.getItem(key) ?? "", attachments: [] });
+
+export function draftKey(
+  { sessionId, projectId }: { sessionId: string | null; projectId: string | null } = useWorkspace.getState(),
+): string {
+  return `draft:${sessionId ?? projectId}`;
+}
+
+export function useDraft(key: string): Draft {
+  return useDrafts((drafts) => drafts[key]) ?? storedDraft(key);
+}
+
+export function setDraft(key: string, change: (draft: Draft) => Partial<Draft>): void {
+  const before = useDrafts.getState()[key] ?? storedDraft(key);
+  const draft = { ...before, ...change(before) };
+  useDrafts.setState({ [key]: draft });
+  if (draft.text && draft.text.length <= MAX_STORED_DRAFT) localStorage.setItem(key, draft.text);
+  else localStorage.removeItem(key);
+}
+
+export function focusPrompt(): void {
+  document.getElementById("prompt")?.focus();
+}
+
+/** Puts text at the start of the draft, such as a command that the user then completes. */
+export function startPrompt(start: string): void {
+  setDraft(draftKey(), ({ text }) => ({ text: text.startsWith(start) ? text : start + text }));
+  requestAnimationFrame(focusPrompt);
+}
+
+/** Latest first. */
+export function promptHistory(): string[] {
+  return JSON.parse(localStorage.getItem("history") ?? "[]") as string[];
+}
+
+export function addToHistory(text: string): void {
+  if (!text || text.length > MAX_STORED_PROMPT) return;
+  localStorage.setItem("history", JSON.stringify([...new Set([text, ...promptHistory()])].slice(0, HISTORY_LENGTH)));
+}

@@ -1,0 +1,64 @@
+// What follows the last message: prompts that wait, a retry, a question, or the way to resume.
+import type { RetryWait } from "../../src-engine/protocol/chat.ts";
+import { formatClock } from "../../src-engine/protocol/format.ts";
+import { Questions } from "../questions/questions.tsx";
+import { useChat } from "../state/chat.ts";
+import { engine } from "../state/engine.ts";
+import { attempt } from "../state/toasts.ts";
+import { useSession } from "../state/workspace.ts";
+import { Button } from "../ui/button.tsx";
+import { Notice, Spinner } from "../ui/status.tsx";
+import { useNow } from "../ui/time.ts";
+
+function Retrying({ retry }: { retry: RetryWait }) {
+  const seconds = Math.ceil((retry.until - useNow()) / 1000);
+  return (
+    <Notice level="warning">
+      {retry.reason}
+      <p className="muted">
+        Trying again {seconds > 0 ? `in ${seconds} s` : "now"} (attempt {retry.attempt}).
+      </p>
+    </Notice>
+  );
+}
+
+function Working({ since }: { since: number }) {
+  return (
+    <p className="working row">
+      <Spinner />
+      Working<span className="figure">{formatClock(useNow() - since)}</span>
+    </p>
+  );
+}
+
+export function Tail() {
+  const session = useSession();
+  const pending = useChat((chat) => chat.pending);
+  const retry = useChat((chat) => chat.retry);
+  const run = useChat((chat) => chat.runs.at(-1));
+  if (!session) return null;
+  return (
+    <div className="tail">
+      {pending.map(({ id, text }) => (
+        <div key={id} className="prompt pending">
+          <p>{text}</p>
+          <p className="small faint">Joins at the next step</p>
+        </div>
+      ))}
+      {retry ? <Retrying retry={retry} /> : session.activity === "running" && run && <Working since={run.startedAt} />}
+      {run?.status === "interrupted" && (
+        <Notice
+          level="warning"
+          actions={
+            <Button small onClick={() => void attempt(engine.call("session.resume", { sessionId: run.sessionId }))}>
+              Resume
+            </Button>
+          }
+        >
+          This run was interrupted. Resuming keeps the work that was finished.
+        </Notice>
+      )}
+      <Questions sessionId={session.id} />
+    </div>
+  );
+}
