@@ -42,18 +42,8 @@ const providerSchema = z.object({
   models: z.record(z.string(), modelSchema).optional(),
 });
 
-/** ByteBarn's spelling of `provider.*.models`, by model id alone. */
-const catalogSchema = z.object({
-  context_window: count,
-  max_output: count,
-  supports_tools: flag,
-  cost_in: dollars,
-  cost_out: dollars,
-});
-
 export const providerSettingsShape = {
   provider: z.record(z.string(), providerSchema).default({}),
-  catalog: z.record(z.string(), catalogSchema).optional().describe("Facts about a model id, at any provider."),
   model: text.describe("The default model, as provider/id."),
   small_model: text.describe("The model for titles and summaries. Default: the session's."),
   max_tokens: count.describe("The longest reply from any model, in tokens."),

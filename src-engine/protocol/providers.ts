@@ -40,6 +40,13 @@ export interface ModelDetails extends ModelInfo {
   installed: InstalledModel | null;
 }
 
+export const windowSources: Record<ModelDetails["contextSource"], string> = {
+  config: "set in config",
+  server: "from the server",
+  catalog: "from the catalog",
+  assumed: "assumed",
+};
+
 export interface InstalledModel {
   id: string;
   bytes: number;
@@ -74,6 +81,8 @@ export interface ProviderList {
   providers: ProviderInfo[];
   /** Keys in ByteBarn's auth.json that we lack. */
   importable: { path: string; providers: string[] } | null;
+  /** Downloads under way. */
+  pulls: PullProgress[];
 }
 
 export interface ConnectionReport {

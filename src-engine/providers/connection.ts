@@ -37,9 +37,9 @@ export function own<T>(record: Record<string, T> | undefined, key: string): T | 
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** Those that the user has set up come before those that only have a key in the environment. */
 export function providerIds(settings: ProviderSettings): string[] {
-  const custom = Object.keys(settings.provider).filter((id) => !providerTable.has(id));
-  return [...custom, ...providerTable.keys()];
+  return [...new Set([...Object.keys(settings.provider), ...providerTable.keys()])];
 }
 
 const privateHost =

@@ -32,16 +32,10 @@ const free: Price = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 const defined = <T extends object>(facts: T | null | undefined): Partial<T> =>
   Object.fromEntries(Object.entries(facts ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
 
-function configuredFacts(
-  settings: ProviderSettings,
-  { config }: Connection,
-  id: string,
-  known: Price | undefined,
-): Facts {
-  const shared = own(settings.catalog, id);
+function configuredFacts({ config }: Connection, id: string, known: Price | undefined): Facts {
   const mine = own(config.models, id);
-  const input = mine?.cost_in ?? shared?.cost_in;
-  const output = mine?.cost_out ?? shared?.cost_out;
+  const input = mine?.cost_in;
+  const output = mine?.cost_out;
   const cache = defined({ cacheRead: mine?.cost_cache_read, cacheWrite: mine?.cost_cache_write });
   let price = known && { ...known, ...cache };
   if (input !== undefined || output !== undefined) {
@@ -58,10 +52,10 @@ function configuredFacts(
     };
   }
   return defined({
-    context: mine?.context ?? shared?.context_window ?? config.context,
-    maxOutput: mine?.max_output ?? shared?.max_output,
+    context: mine?.context ?? config.context,
+    maxOutput: mine?.max_output,
     vision: mine?.vision,
-    tools: mine?.tools ?? shared?.supports_tools,
+    tools: mine?.tools,
     price,
   });
 }
@@ -76,7 +70,7 @@ export function targetOf(
   const { row, config } = connection;
   const known = { ...listed, ...defined(served), ...defined({ price: listed?.price }) };
   const local = connection.local && !known.remote && !(connection.api === "ollama" && /[:-]cloud$/.test(id));
-  const configured = configuredFacts(settings, connection, id, known.price ?? (local && row.server ? free : undefined));
+  const configured = configuredFacts(connection, id, known.price ?? (local && row.server ? free : undefined));
   const facts = { ...known, ...configured };
   // No setting can widen the window of a server that the user runs.
   const ceiling =
@@ -112,7 +106,7 @@ export class Models {
   readonly #env: Environment;
   readonly #credentials: Credentials;
   readonly #client: Client;
-  readonly #asked = new Map<string, { until: number; answer: Promise<unknown> }>();
+  readonly #asked = new Map<string, { id: string; until: number; answer: Promise<unknown> }>();
 
   constructor(env: Environment, credentials: Credentials, client: Client) {
     this.#env = env;
@@ -211,9 +205,11 @@ export class Models {
     this.#asked.delete(this.#keyOf(connection, ""));
   }
 
-  /** Drops what servers have told us. */
-  forget(): void {
-    this.#asked.clear();
+  /** Drops what one server, or all, have told us. A model that is still being loaded stays known. */
+  forget(id?: string): void {
+    for (const [key, entry] of this.#asked) {
+      if (entry.until < Infinity && (id === undefined || entry.id === id)) this.#asked.delete(key);
+    }
   }
 
   async #catalogOf(connection: Connection): Promise<ReadonlyMap<string, Facts>> {
@@ -262,7 +258,7 @@ export class Models {
       if (error.kind === "unreachable" || connection.row.server) this.#asked.delete(key);
       throw error;
     });
-    const entry = { until: Infinity, answer };
+    const entry = { id: connection.id, until: Infinity, answer };
     this.#asked.set(key, entry);
     return answer.finally(() => (entry.until = Date.now() + listingLifeMs[connection.local ? "local" : "cloud"]));
   }

@@ -7,6 +7,7 @@ import { totalTokens, type Usage } from "../protocol/chat.ts";
 import { BarnError, messageOf } from "../protocol/errors.ts";
 import type { Publish } from "../protocol/events.ts";
 import type { Home } from "../support/home.ts";
+import type { Accounts, AccountsHost } from "./accounts.ts";
 import { costOf } from "./catalog.ts";
 import { Client, explain } from "./client.ts";
 import { exchange } from "./exchange.ts";
@@ -39,8 +40,11 @@ export class Providers {
   readonly #lessons = new Lessons();
   readonly #slots = new Slots();
   readonly #warned = new Set<string>();
+  readonly #host: AccountsHost;
+  #accounts: Promise<Accounts> | undefined;
 
-  constructor(home: Home, _configs: Configs, _publish: Publish) {
+  constructor(home: Home, configs: Configs, publish: Publish) {
+    this.#host = { env: home.env, configs, publish };
     this.credentials = new Credentials(home);
     this.client = new Client(home.env, this.credentials);
     this.models = new Models(home.env, this.credentials, this.client);
@@ -66,7 +70,13 @@ export class Providers {
     }
   }
 
+  /** Connecting, listing and downloading, which a plain run never loads. */
+  accounts(): Promise<Accounts> {
+    return (this.#accounts ??= import("./accounts.ts").then(({ Accounts }) => new Accounts(this.#host, this)));
+  }
+
   close(): void {
+    void this.#accounts?.then((accounts) => accounts.close());
     this.client.http.close();
   }
 

@@ -232,15 +232,13 @@ function callJoiner(draft: Draft): (delta: CallDelta, first: boolean) => void {
         : (atIndex ?? (name || id ? undefined : latest));
     if (call?.name && name) {
       const whole = /}\s*$/.test(call.json.slice(-16)) && isRecord(tryJson(call.json));
-      const renamed = Boolean(id && call.id && id !== call.id);
+      const sameId = Boolean(id) && id === call.id;
       // A last delta may repeat the whole call.
-      if (whole && !renamed && id && first && piece === call.json) return;
-      if (
-        renamed
-          ? whole || name !== call.name || !call.json || piece.startsWith('{"')
-          : whole && (name !== call.name || piece.trimStart().startsWith("{"))
-      )
-        call = undefined;
+      if (whole && sameId && first && piece === call.json) return;
+      const opens = name !== call.name || piece.trimStart().startsWith("{");
+      const isNew =
+        id && call.id && !sameId ? whole || opens || !call.json : whole && opens && !(sameId && call.json === "{}");
+      if (isNew) call = undefined;
     }
     latest = call ??= draft.call();
     if (index != null) byIndex.set(index, call);
