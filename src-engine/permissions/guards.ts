@@ -1,9 +1,9 @@
-import picomatch from "picomatch";
 import { configFolderNames } from "../config/roots.ts";
 import type { Setup } from "../config/setup.ts";
+import { protectedBy } from "./protected.ts";
 
-/** What guards a path, given from the project's root with forward slashes. */
-export function guardOf({ settings }: Setup, path: string): "protected" | "config" | null {
-  if (picomatch.isMatch(path, settings.protected, { dot: true, nocase: true })) return "protected";
-  return path.split("/").some((name) => configFolderNames.includes(name.toLowerCase())) ? "config" : null;
+/** Why a change to this project-relative path may not simply be carried into the user's files, if it may not. */
+export function guardOf(setup: Setup, path: string): "protected" | "config" | null {
+  if (protectedBy(setup.settings.protected, path)) return "protected";
+  return path.toLowerCase().split("/").some((segment) => configFolderNames.includes(segment)) ? "config" : null;
 }

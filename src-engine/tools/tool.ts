@@ -28,6 +28,8 @@ export interface ToolContext {
   rootId: string;
   projectId: string;
   runId: string;
+  /** The call's tool part. */
+  partId: string;
   agent: Agent;
   /** Read it when deciding: the user can change it in mid-run. */
   mode(): Mode;

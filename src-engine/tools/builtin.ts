@@ -1,0 +1,49 @@
+// The contract between the built-in tools and the one path that every call takes.
+import type * as z from "zod";
+import type { Setup } from "../config/setup.ts";
+import type { Place } from "../permissions/places.ts";
+import type { Policy } from "../permissions/policy.ts";
+import type { Seen } from "../store/seen.ts";
+import type { Shell } from "./shell.ts";
+import type { ToolContext, ToolResult } from "./tool.ts";
+
+export type Access =
+  | { kind: "read" | "list"; path: string }
+  /** `preview` gives the diff for a question. It throws if the change cannot be made, so nobody is asked in vain. */
+  | { kind: "write"; path: string; preview(): Promise<string> }
+  | { kind: "command"; line: string; unsandboxed?: boolean };
+
+/** How a command that was permitted is to run. */
+export interface Clearance {
+  readOnly: boolean;
+  sandboxed: boolean;
+  /** Guarded places that it may write. */
+  opens: string[];
+}
+
+export interface Call {
+  context: ToolContext;
+  seen: Seen;
+  shell: Shell;
+  /** As of now: the mode, the grants and the agent's root can all change during a call. */
+  policy(): Policy;
+  locate(path: string): Place;
+}
+
+export interface Builtin<Input = never> {
+  name: string;
+  description: string | ((setup: Setup) => string);
+  input: z.ZodType;
+  /** It only looks, so it may run beside its neighbours. */
+  concurrent?: boolean;
+  /** The most characters of output that the model gets. */
+  limit?: number;
+  title(input: Input): string;
+  /** Without it, only the tool's own rule applies. */
+  access?(input: Input, call: Call): Access | Promise<Access>;
+  run(input: Input, call: Call, clearance: Clearance): Promise<ToolResult>;
+}
+
+export function defineTool<Schema extends z.ZodType>(tool: Builtin<z.output<Schema>> & { input: Schema }): Builtin {
+  return tool;
+}

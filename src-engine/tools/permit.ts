@@ -1,0 +1,129 @@
+// Gets a call its permission: from the policy, and from the user where the policy asks.
+import type { Configs } from "../config/configs.ts";
+import type { Grant, Objection } from "../permissions/policy.ts";
+import { matches } from "../permissions/rules.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { AuditEntry } from "../protocol/methods/tools.ts";
+import type { Access, Call, Clearance } from "./builtin.ts";
+import type { ToolContext } from "./tool.ts";
+
+export interface Request {
+  tool: string;
+  subject: string;
+  access: Access | undefined;
+}
+
+export interface Decision {
+  decision: AuditEntry["decision"];
+  reason: string;
+  /** Null when the call may not run. */
+  clearance: Clearance | null;
+  /** The objections that the user has waived. */
+  waived: string[];
+}
+
+const PLAIN: Clearance = { readOnly: true, sandboxed: false, opens: [] };
+const same = (a: Grant, b: Grant): boolean => a.tool === b.tool && a.pattern === b.pattern && a.guarded === b.guarded;
+const refusal = (decision: Decision["decision"], reason: string): Decision => ({ decision, reason, clearance: null, waived: [] });
+
+/** What the model is told of a call that may not run. */
+export function refusalText({ decision, reason }: Decision): string {
+  if (decision === "denied") return `Refused: ${reason}. Do not try to get around this.`;
+  if (decision === "rejected") return `The user rejected this${reason ? `, and said: ${reason}` : ". Do not retry it."}`;
+  return `Refused: this needs the user's permission (${reason}), and nobody answered. Go on with what you may do.`;
+}
+
+/** Whether a command is to be confined, or else why it may not run at all. */
+export async function confinement({ context, shell }: Call): Promise<boolean | Objection> {
+  const { enabled, required } = context.setup.settings.sandbox;
+  if (context.mode() !== "auto" || !enabled) return false;
+  const problem = await shell.sandbox.problem();
+  return problem === null || (required && { verdict: "deny", reason: `Full-auto needs a sandbox, and ${problem}` });
+}
+
+async function review({ tool, subject, access }: Request, call: Call): Promise<{ objections: Objection[]; clearance: Clearance }> {
+  const { setup, workspace } = call.context;
+  const hook = setup.settings.hooks.pre_tool.find((each) => each.action === "deny" && matches(each.tool, tool) && matches(each.match, subject));
+  if (hook) return { objections: [{ verdict: "deny", reason: hook.message ?? "a hook blocks it" }], clearance: PLAIN };
+  if (access?.kind === "command") {
+    const [{ reviewLine }, confined] = await Promise.all([import("../permissions/shell/review.ts"), confinement(call)]);
+    const sandboxed = confined === true && !access.unsandboxed;
+    const { objections, ...rest } = await reviewLine(call.policy(), workspace.translate(access.line), sandboxed);
+    if (typeof confined === "object") objections.push(confined);
+    if (confined === true && access.unsandboxed) objections.push({ verdict: "ask", reason: "it would run outside the sandbox" });
+    return { objections, clearance: { ...rest, sandboxed } };
+  }
+  const policy = call.policy();
+  if (access?.kind === "write") {
+    const place = call.locate(access.path);
+    const objection = policy.write(tool === "write" ? "write" : "edit", place);
+    return { objections: objection ? [objection] : [], clearance: { ...PLAIN, readOnly: !place.inside } };
+  }
+  const objection = access ? policy.read(tool, call.locate(access.path), access.kind) : policy.use(tool, subject);
+  return { objections: objection ? [objection] : [], clearance: PLAIN };
+}
+
+function titleOf({ tool, subject, access }: Request, call: Call): string {
+  if (access?.kind === "command") return "Run a command";
+  return `${tool.charAt(0).toUpperCase()}${tool.slice(1)} ${access ? call.locate(access.path).name : subject}`;
+}
+
+export class Permits {
+  readonly #configs: Configs;
+  /** By the top session of each tree. */
+  readonly #grants = new Map<string, Grant[]>();
+
+  constructor(configs: Configs) {
+    this.#configs = configs;
+  }
+
+  grants(rootId: string): readonly Grant[] {
+    return this.#grants.get(rootId) ?? [];
+  }
+
+  forget(rootId: string): void {
+    this.#grants.delete(rootId);
+  }
+
+  /** After an answer it looks again, since the mode or the files may have changed while the question was open. */
+  async decide(request: Request, call: Call, earlier?: Decision): Promise<Decision> {
+    const { context } = call;
+    const { objections, clearance } = await review(request, call);
+    const denial = objections.find(({ verdict }) => verdict === "deny");
+    if (denial) return refusal("denied", denial.reason);
+    const open = objections.filter(({ reason }) => !earlier?.waived.includes(reason));
+    if (open.length === 0) return { decision: "allowed", reason: "", waived: [], ...earlier, clearance };
+
+    const reasons = [...new Set(open.map(({ reason }) => reason))];
+    const reason = reasons.slice(0, 5).join("; ") + (reasons.length > 5 ? `; and ${reasons.length - 5} more` : "");
+    const offered = open.flatMap(({ grant }) => grant ?? []);
+    const grants = offered.length < open.length ? [] : offered.filter((grant, at) => offered.findIndex((other) => same(grant, other)) === at);
+    const { access } = request;
+    const answer = await context.ask(
+      {
+        kind: "permission",
+        tool: request.tool,
+        title: titleOf(request, call),
+        reason: `${reason.replace(/^(it|the|part)\b/, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`,
+        ...(access?.kind === "command" && { command: access.line }),
+        ...(access?.kind === "write" && context.attended && { diff: await access.preview() }),
+        rules: grants.map(({ tool, pattern }) => `${tool}: ${pattern}`),
+      },
+      () => grants.length === 0 || !grants.every((grant) => this.grants(context.rootId).some((given) => same(grant, given))),
+    );
+    if (answer?.kind === "reject") return refusal("rejected", answer.comment?.trim() ?? "");
+    if (answer?.kind !== "allow") return refusal("unanswered", reason);
+    if (answer.scope !== "once") this.#grants.set(context.rootId, [...this.grants(context.rootId), ...grants]);
+    const unsaved = answer.scope === "always" ? await this.#save(grants, context).then(() => "", (error: unknown) => `; not saved: ${messageOf(error)}`) : "";
+    const waived = [...(earlier?.waived ?? []), ...reasons];
+    return this.decide(request, call, { decision: "approved", reason: `${reason} (${answer.scope}${unsaved})`, clearance, waived });
+  }
+
+  async #save(grants: Grant[], { setup, agent }: ToolContext): Promise<void> {
+    for (const { tool, pattern, guarded } of grants) {
+      // An agent's own default replaces the config's allow list, so the rule has to join the agent's.
+      const owner = !guarded && agent.permission[tool]?.default ? ["agent", agent.name] : [];
+      await this.#configs.append(guarded ? null : setup.directory, [...owner, "permission", tool, "allow"], pattern);
+    }
+  }
+}

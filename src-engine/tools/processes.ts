@@ -1,0 +1,159 @@
+// Starts commands, and sees to it that none outlives its call, its job or the engine.
+import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, constants, openSync, rmSync } from "node:fs";
+import { Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { promisify } from "node:util";
+import type { Environment } from "../support/home.ts";
+import { newId } from "../support/ids.ts";
+
+export interface Launch {
+  argv: string[];
+  cwd: string;
+  env: Environment;
+  /** Its sandbox ends it when the engine dies, and ends all that it started. */
+  contained: boolean;
+  output(bytes: Buffer): void;
+}
+
+export interface Process {
+  /** Settles once its output has ended too. The code is null after a signal. */
+  ended: Promise<{ code: number | null; signal: string | null }>;
+  stop(): Promise<void>;
+}
+
+const GRACE_MS = 1500;
+const DRAIN_MS = 250;
+const READING = constants.O_RDONLY | constants.O_NONBLOCK;
+/** Each line lists the live process groups. The input ends when the engine does, however it dies. */
+const REAPER = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups';
+const run = promisify(execFile);
+
+function signalAll(ids: number[], signal: NodeJS.Signals): void {
+  for (const id of ids) {
+    try {
+      process.kill(id, signal);
+    } catch {
+      // It has ended already.
+    }
+  }
+}
+
+/** Also finds the descendants that have left the process group. */
+async function descendants(pid: number): Promise<number[]> {
+  const { stdout } = await run("ps", ["-A", "-o", "pid=,ppid="]).catch(() => ({ stdout: "" }));
+  const rows = stdout.trim().split("\n").map((row) => row.trim().split(/\s+/).map(Number));
+  const found = new Set([pid]);
+  for (const parent of found) for (const [child, ppid] of rows) if (child && ppid === parent) found.add(child);
+  return [...found];
+}
+
+async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, ms, false)));
+  return Promise.race([work.then(() => true), late]).finally(() => clearTimeout(timer));
+}
+
+export class Processes {
+  readonly #live = new Set<Process>();
+  readonly #groups = new Set<number>();
+  readonly #idlePipes: number[] = [];
+  #reaper: ChildProcess | undefined;
+
+  async start({ argv: [program = "", ...args], cwd, env, contained, output }: Launch): Promise<Process> {
+    const pipe = await this.#takePipe();
+    const reader = pipe === null ? null : new Socket({ fd: openSync(`/proc/self/fd/${pipe}`, READING), writable: false });
+    const writer = pipe === null ? "pipe" : openSync(`/proc/self/fd/${pipe}`, constants.O_WRONLY);
+    let child: ChildProcess;
+    try {
+      // A session of its own has no terminal, so a password prompt fails at once.
+      const detached = process.platform !== "win32";
+      child = spawn(program, args, { cwd, env, detached, windowsHide: true, stdio: ["ignore", writer, writer] });
+      if (child.pid === undefined) await once(child, "spawn");
+    } catch (error) {
+      reader?.destroy();
+      if (pipe !== null) closeSync(pipe);
+      throw error;
+    } finally {
+      if (writer !== "pipe") closeSync(writer);
+    }
+    const pid = child.pid as number;
+    if (!contained) this.#guard(pid, true);
+    const streams = [reader, child.stdout, child.stderr].filter((stream): stream is Readable => stream !== null);
+    const drained = Promise.allSettled(streams.map((stream) => once(stream.on("data", output), "close")));
+    const exited = once(child, "exit") as Promise<[number | null, string | null]>;
+
+    const ended = exited.then(async ([code, signal]) => {
+      if (!contained && process.platform !== "win32") {
+        // A filter such as `> >(tee log)` gets a moment to finish. Whatever else is left ends with the command.
+        await within(DRAIN_MS, drained);
+        signalAll([-pid], "SIGKILL");
+        this.#guard(pid, false);
+      }
+      const reusable = await within(DRAIN_MS, drained);
+      for (const stream of streams) stream.destroy();
+      if (pipe !== null && reusable) this.#idlePipes.push(pipe);
+      else if (pipe !== null) closeSync(pipe);
+      this.#live.delete(started);
+      return { code, signal };
+    });
+    const stop = async (): Promise<void> => {
+      if (child.exitCode === null && child.signalCode === null) await this.#endTree(pid, contained, exited);
+      await ended;
+    };
+    const started = { ended, stop };
+    this.#live.add(started);
+    return started;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#live].map((live) => live.stop()));
+    this.#reaper?.stdin?.end();
+    this.#reaper = undefined;
+    for (const pipe of this.#idlePipes.splice(0)) closeSync(pipe);
+  }
+
+  async #endTree(pid: number, contained: boolean, exited: Promise<unknown>): Promise<void> {
+    if (process.platform === "win32") {
+      return void (await run("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }).catch(() => {}));
+    }
+    const tree = [-pid, ...(contained ? [] : await descendants(pid))];
+    signalAll(tree, "SIGTERM");
+    await within(GRACE_MS, exited);
+    signalAll(tree, "SIGKILL");
+  }
+
+  #guard(pid: number, live: boolean): void {
+    if (process.platform === "win32") return;
+    if (live) this.#groups.add(pid);
+    else this.#groups.delete(pid);
+    if (!this.#reaper) {
+      this.#reaper = spawn("/bin/sh", ["-c", REAPER], { cwd: "/", env: {}, detached: true, stdio: ["pipe", "ignore", "ignore"] });
+      this.#reaper.on("error", () => {}).unref();
+      (this.#reaper.stdin as Socket).on("error", () => {}).unref();
+    }
+    this.#reaper.stdin?.write(`${[...this.#groups].map((group) => -group).join(" ")}\n`);
+  }
+
+  /**
+   * Node's own pipes are sockets, which Linux will not open by name, so `echo > /dev/stderr` would fail. A FIFO can be
+   * opened, and keeps both streams in order. Making one costs a process, so they are reused.
+   */
+  async #takePipe(): Promise<number | null> {
+    if (process.platform !== "linux") return null;
+    const idle = this.#idlePipes.pop();
+    if (idle !== undefined) return idle;
+    const path = join(tmpdir(), `barn-${newId()}`);
+    try {
+      await run("mkfifo", ["-m", "600", path]);
+      return openSync(path, READING);
+    } catch {
+      return null;
+    } finally {
+      rmSync(path, { force: true });
+    }
+  }
+}
