@@ -35,3 +35,11 @@ export function maskSecrets(value: unknown, key: readonly string[], mask: string
   if (SECRET_NAME.test(key.at(-1) ?? "") || SECRET_HOLDERS.has(key.at(-2) ?? "")) return mask;
   return value.replace(/^(\w+:\/\/)[^/@]+@/, `$1${mask}@`);
 }
+
+/** Puts back each secret that a host sent as it got it, masked. */
+export function unmask(value: unknown, current: unknown, mask: string): unknown {
+  if (isValues(value)) return mapValues(value, (inner, name) => unmask(inner, valueAt(current, [name]), mask));
+  if (typeof value !== "string" || !value.includes(mask)) return value;
+  if (value === mask || typeof current !== "string") return current;
+  return value.replace(mask, () => /\/\/([^/@]+)@/.exec(current)?.[1] ?? "");
+}

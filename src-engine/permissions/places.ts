@@ -42,7 +42,8 @@ export function locate({ root, home }: Pick<Grounds, "root" | "home">, given: st
   const path = native(expandTilde(given, home.userDir));
   // Not `join`: it would cancel `link/..` before the link is followed.
   const real = followLinks(isAbsolute(path) ? path : folder + sep + path);
-  const nameOf = (absolute: string): string => slashed(isInside(root, absolute) ? relative(root, absolute) || "." : absolute);
+  const nameOf = (absolute: string): string =>
+    slashed(isInside(root, absolute) ? relative(root, absolute) || "." : absolute);
   const name = nameOf(real);
   return { real, inside: isInside(root, real), name, names: [...new Set([name, nameOf(resolve(folder, path))])] };
 }
@@ -77,13 +78,21 @@ export function guardOn(grounds: Grounds, place: Place, kind: "read" | "list" | 
   const ours = followLinks(grounds.home.dir);
   if (inside && isInside(ours, real) && isInside(grounds.root, ours)) return `${name} is in Barnraiser's own folder`;
   if (!inside) {
-    const open = (): string[] => [grounds.origin, ...grounds.readable, ...grounds.setup.skills.map(({ path }) => skillPlace(path))];
-    return kind !== "write" && open().some((folder) => isInside(folder, real)) ? undefined : `${name} is outside the project`;
+    const open = (): string[] => [
+      grounds.origin,
+      ...grounds.readable,
+      ...grounds.setup.skills.map(({ path }) => skillPlace(path)),
+    ];
+    return kind !== "write" && open().some((folder) => isInside(folder, real))
+      ? undefined
+      : `${name} is outside the project`;
   }
   if (kind !== "write") return undefined;
   const segments = names.filter((each) => !isAbsolute(each)).flatMap((each) => each.toLowerCase().split("/"));
   if (segments.includes(".git")) return `${name} belongs to git`;
   const folders = configFolderNames.map((folder) => join(grounds.root, folder)).filter((folder) => existsSync(folder));
   const linked = folders.some((folder) => isInside(followLinks(folder), real));
-  return linked || segments.some((segment) => configFolderNames.includes(segment)) ? `${name} is in a config folder` : undefined;
+  return linked || segments.some((segment) => configFolderNames.includes(segment))
+    ? `${name} is in a config folder`
+    : undefined;
 }

@@ -22,6 +22,8 @@ export interface Objection {
   reason: string;
   /** What would settle it for good. */
   grant?: Grant;
+  /** Full-auto would not ask. */
+  routine?: boolean;
 }
 
 export interface Situation extends Grounds {
@@ -43,7 +45,9 @@ export class Policy {
   /** Safe and Plan are ceilings that no rule lifts. */
   ceiling(what: string): Objection | undefined {
     const { mode } = this.at;
-    return mode === "safe" || mode === "plan" ? deny(`${modeLabels[mode]} mode changes nothing, and ${what}`) : undefined;
+    return mode === "safe" || mode === "plan"
+      ? deny(`${modeLabels[mode]} mode changes nothing, and ${what}`)
+      : undefined;
   }
 
   #rule(tool: string): PermissionRule {
@@ -51,13 +55,15 @@ export class Policy {
   }
 
   #granted(tool: string, guarded = false): string[] {
-    return this.at.grants.filter((grant) => grant.tool === tool && (grant.guarded || !guarded)).map(({ pattern }) => pattern);
+    return this.at.grants
+      .filter((grant) => grant.tool === tool && (grant.guarded || !guarded))
+      .map(({ pattern }) => pattern);
   }
 
   #byDefault(tool: string, fallback: "allow" | "ask", ask: Omit<Objection, "verdict">): Objection | undefined {
     const verdict = this.#rule(tool).default ?? fallback;
     if (verdict === "deny") return deny(`the rules deny ${tool}`);
-    return verdict === "ask" && this.at.mode !== "auto" ? { verdict, ...ask } : undefined;
+    return verdict === "ask" && this.at.mode !== "auto" ? { verdict, ...ask, routine: true } : undefined;
   }
 
   /** A tool that touches no file and runs no command. */
@@ -73,7 +79,9 @@ export class Policy {
   /** A relative pattern reaches outside the project only if it starts with `..`. */
   #covers(pattern: string, name: string): boolean {
     const { home, origin } = this.at;
-    const glob = slashed(expandTilde(pattern, home.userDir)).replace(/^\.\//, "").replace(/(?<=.)\/$/, "/*");
+    const glob = slashed(expandTilde(pattern, home.userDir))
+      .replace(/^\.\//, "")
+      .replace(/(?<=.)\/$/, "/*");
     if (isAbsolute(glob)) return matches(glob, isAbsolute(name) ? name : slashed(join(origin, name)));
     if (isAbsolute(name)) return glob.startsWith("../") && matches(glob, slashed(relative(origin, name)));
     return matches(glob, name) || matches(glob.replaceAll("**/", ""), name);
@@ -126,9 +134,12 @@ export class Policy {
 
   /** `incidental`: a command names the file, and it is the command that needs permission. */
   write(tool: "edit" | "write", place: Place, incidental = false): Objection | undefined {
-    if (isExempt(this.at, place)) return place.real.startsWith("/dev/") ? undefined : this.ceiling(`this writes ${place.name}`);
+    if (isExempt(this.at, place))
+      return place.real.startsWith("/dev/") ? undefined : this.ceiling(`this writes ${place.name}`);
     const { setup, origin, root } = this.at;
-    const glob = place.names.map((name) => !isAbsolute(name) && protectedBy(setup.settings.protected, name)).find(Boolean);
+    const glob = place.names
+      .map((name) => !isAbsolute(name) && protectedBy(setup.settings.protected, name))
+      .find(Boolean);
     if (glob) return deny(`${place.name} is protected by "${glob}"`);
     if (!place.inside && root !== origin && isInside(origin, place.real)) {
       return deny(`${place.names.at(-1)} is shared with the user's own folder, which a subagent cannot change`);
@@ -152,14 +163,16 @@ export class Policy {
     const shown = text === null ? "part of it cannot be analysed" : `\`${brief(text)}\` is not known to be read-only`;
     const ceiling = harmless ? undefined : this.ceiling(shown);
     if (ceiling) return ceiling;
-    const allowed = text !== null && [...rule.allow, ...this.#granted("bash")].some((pattern) => matchesCommand(pattern, text));
+    const allowed =
+      text !== null && [...rule.allow, ...this.#granted("bash")].some((pattern) => matchesCommand(pattern, text));
     const exact = text === null || /[\0\n]/.test(text) ? undefined : exactly(text);
     const pattern = prefix ? `${exactly(prefix)} *` : exact;
     const ask = { reason: shown, ...(pattern && { grant: { tool: "bash", pattern, guarded: false } }) };
     const byDefault = allowed ? undefined : this.#byDefault("bash", "ask", ask);
     if (byDefault?.verdict === "deny") return byDefault;
     const risk = rule.deny.find((each) => spellings.some((spelling) => mightMatch(each, spelling)));
-    if (risk) return { verdict: "ask", reason: `it cannot be known beforehand, and the bash rule "${risk}" might deny it` };
+    if (risk)
+      return { verdict: "ask", reason: `it cannot be known beforehand, and the bash rule "${risk}" might deny it` };
     return harmless ? undefined : byDefault;
   }
 

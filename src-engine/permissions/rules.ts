@@ -25,7 +25,8 @@ export function matches(pattern: string, text: string): boolean {
   let [token, at, star, resume] = [0, 0, -1, 0];
   while (at < characters.length) {
     if (tokens[token] === "*") [star, resume] = [token++, at];
-    else if (token < tokens.length && fits(tokens[token] ?? "", characters[at] ?? "")) [token, at] = [token + 1, at + 1];
+    else if (token < tokens.length && fits(tokens[token] ?? "", characters[at] ?? ""))
+      [token, at] = [token + 1, at + 1];
     else if (star >= 0) [token, at] = [star + 1, ++resume];
     else return false;
   }

@@ -15,10 +15,23 @@ export interface Mount {
 }
 
 const SEATBELT = "/usr/bin/sandbox-exec";
-const ISOLATION = ["--unshare-pid", "--die-with-parent", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
+const ISOLATION = [
+  "--unshare-pid",
+  "--die-with-parent",
+  "--cap-drop",
+  "ALL",
+  "--ro-bind",
+  "/",
+  "/",
+  "--dev",
+  "/dev",
+  "--proc",
+  "/proc",
+];
 
 /** Under the user's home. None of them holds settings or programs on the PATH. */
-const CACHES = `.cache .npm .yarn/berry/cache .bun/install/cache .local/share/pnpm/store .cargo/registry .cargo/git go/pkg
+const CACHES =
+  `.cache .npm .yarn/berry/cache .bun/install/cache .local/share/pnpm/store .cargo/registry .cargo/git go/pkg
   .m2/repository .gradle/caches .gradle/wrapper .nuget/packages Library/Caches Library/pnpm/store`.split(/\s+/);
 
 function existing(paths: string[], access: Mount["access"]): Mount[] {
@@ -41,9 +54,11 @@ async function protectedPaths({ root, setup }: Grounds): Promise<string[]> {
   const globs = setup.settings.protected;
   const { places, patterns } = protectedPlaces(globs);
   const isCovered = (path: string): boolean => places.some((place) => path.startsWith(`${place}/`));
-  const found = patterns.length === 0 ? [] : await findFiles(root, (path) => !isCovered(path) && !!protectedBy(globs, path), true);
+  const found =
+    patterns.length === 0 ? [] : await findFiles(root, (path) => !isCovered(path) && !!protectedBy(globs, path), true);
   // The highest protected folder, so that no file can be added to it either.
-  const highest = (path: string): string => (path.includes("/") && protectedBy(globs, dirname(path)) ? highest(dirname(path)) : path);
+  const highest = (path: string): string =>
+    path.includes("/") && protectedBy(globs, dirname(path)) ? highest(dirname(path)) : path;
   return [...new Set([...places, ...found.map(highest)])].map((path) => join(root, path));
 }
 
@@ -54,7 +69,9 @@ export async function planMounts(grounds: Grounds, opens: string[]): Promise<Mou
   const temporary = existing([...new Set(["/tmp", "/var/tmp", home.env["TMPDIR"] || "/tmp"])], "write");
   // A project or a home that lies in a temporary folder does not make its neighbours writable.
   const neighbours = temporary.flatMap(({ path }) =>
-    [origin, home.userDir].filter((kept) => isInside(path, kept)).map((kept) => join(path, relative(path, kept).split(sep)[0] ?? "")),
+    [origin, home.userDir]
+      .filter((kept) => isInside(path, kept))
+      .map((kept) => join(path, relative(path, kept).split(sep)[0] ?? "")),
   );
   const git = gitFolders(grounds);
   const gitFile = statSync(join(root, ".git"), { throwIfNoEntry: false })?.isFile() ? [join(root, ".git")] : [];
@@ -67,8 +84,13 @@ export async function planMounts(grounds: Grounds, opens: string[]): Promise<Mou
     ...existing([...neighbours, ...(root === origin ? [] : [origin]), ...readable, ...skills], "read"),
     ...existing([ours], "none"),
     ...existing([...CACHES.map((cache) => join(home.userDir, cache)), ...extra, scratch, root, ...git], "write"),
-    ...existing(git.flatMap((folder) => ["hooks", "config", "config.worktree", "commondir"].map((name) => join(folder, name))), "read"),
-    ...existing([...gitFile, ...configFolderNames.map((name) => join(root, name))], "read").filter(({ path }) => path !== ours),
+    ...existing(
+      git.flatMap((folder) => ["hooks", "config", "config.worktree", "commondir"].map((name) => join(folder, name))),
+      "read",
+    ),
+    ...existing([...gitFile, ...configFolderNames.map((name) => join(root, name))], "read").filter(
+      ({ path }) => path !== ours,
+    ),
     ...existing(opens.map(nearest), "write").filter(({ path }) => path !== "/" && path !== ours),
     ...existing(await protectedPaths(grounds), "read"),
     ...existing(exposed, "none"),
@@ -134,7 +156,9 @@ export class Sandbox {
   async #try(): Promise<string | null> {
     if (process.platform === "darwin") return this.#run(["-p", "(version 1) (allow default)", "/usr/bin/true"]);
     if (process.platform !== "linux") return "this system has none that Barnraiser can use";
-    const folders = (this.#home.env["PATH"] ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes("node_modules"));
+    const folders = (this.#home.env["PATH"] ?? "")
+      .split(delimiter)
+      .filter((folder) => isAbsolute(folder) && !folder.includes("node_modules"));
     const program = folders.map((folder) => join(folder, "bwrap")).find((path) => existsSync(path));
     if (!program) return "bubblewrap is not installed";
     this.#program = program;
@@ -143,7 +167,9 @@ export class Sandbox {
 
   #run(args: string[]): Promise<string | null> {
     return new Promise((settle) => {
-      execFile(this.#program, args, { timeout: 10_000 }, (error, _out, complaint) => settle(error && (complaint.trim() || error.message)));
+      execFile(this.#program, args, { timeout: 10_000 }, (error, _out, complaint) =>
+        settle(error && (complaint.trim() || error.message)),
+      );
     });
   }
 }

@@ -14,7 +14,8 @@ export function imageMime(bytes: Buffer): string | null {
 
 function jpegSide(bytes: Buffer): number {
   for (let at = 2; at + 9 < bytes.length && bytes[at] === 0xff; at += 2 + bytes.readUInt16BE(at + 2)) {
-    if ([0xc0, 0xc1, 0xc2].includes(bytes[at + 1] ?? 0)) return Math.max(bytes.readUInt16BE(at + 5), bytes.readUInt16BE(at + 7));
+    if ([0xc0, 0xc1, 0xc2].includes(bytes[at + 1] ?? 0))
+      return Math.max(bytes.readUInt16BE(at + 5), bytes.readUInt16BE(at + 7));
   }
   return 0;
 }

@@ -14,7 +14,11 @@ export async function ripgrep(
   const { rgPath } = await import("@vscode/ripgrep");
   // A program cannot be started from inside the archive of a packaged app.
   const program = rgPath.replace(/\bapp\.asar(?=[\\/])/, "app.asar.unpacked");
-  const child = spawn(program, [...SHARED, ...args], { ...options, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+  const child = spawn(program, [...SHARED, ...args], {
+    ...options,
+    stdio: ["ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
   let complaint = "";
   let rest = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => (complaint += text));
@@ -29,7 +33,11 @@ export async function ripgrep(
 }
 
 /** The first 1,000 files under `folder` that pass `wanted`, relative to it. Dependencies are left out. */
-export async function findFiles(folder: string, wanted: (path: string) => boolean, ignored: boolean): Promise<string[]> {
+export async function findFiles(
+  folder: string,
+  wanted: (path: string) => boolean,
+  ignored: boolean,
+): Promise<string[]> {
   const found: string[] = [];
   const args = ["--files", "--glob=!node_modules", ...(ignored ? ["--no-ignore"] : [])];
   await ripgrep(args, { cwd: folder }, (path) => !wanted(path) || found.push(path) < 1000);

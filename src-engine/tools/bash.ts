@@ -21,7 +21,10 @@ function seconds(timeout: number | undefined): number {
 function reportJob({ shell, context }: Call, id: string): ToolResult {
   const jobs = shell.jobs().filter(({ rootId }) => rootId === context.rootId);
   const job = jobs.find((each) => each.id === id);
-  if (!job) return failure(`There is no job ${id}. Jobs: ${jobs.map((each) => `${each.id} (${each.command})`).join(", ") || "none"}.`);
+  if (!job)
+    return failure(
+      `There is no job ${id}. Jobs: ${jobs.map((each) => `${each.id} (${each.command})`).join(", ") || "none"}.`,
+    );
   const state = job.status === "exited" ? `exited with code ${job.exitCode}` : `is ${job.status}`;
   return (job.exitCode ? failure : success)(`${shell.jobOutput(id).trimEnd()}\n[${id} ${state}.]`.trimStart());
 }
@@ -31,7 +34,10 @@ export const bash = defineTool({
   description,
   limit,
   input: z.object({
-    command: z.string().min(1).refine((line) => !line.includes("\0"), "it holds a NUL character"),
+    command: z
+      .string()
+      .min(1)
+      .refine((line) => !line.includes("\0"), "it holds a NUL character"),
     timeout: z.number().min(0).optional().describe("Seconds: 120, at most 600"),
     background: z.boolean().optional(),
     unsandboxed: z.boolean().optional().describe("Ask to leave the sandbox"),

@@ -35,7 +35,8 @@ interface Plan extends ReturnType<Change> {
 function plan(call: Call, { real, name }: Place, change: Change): Plan {
   const refuse = (why: string): BarnError => new BarnError("failed", `${name} ${why}.`);
   const info = statSync(real, { throwIfNoEntry: false });
-  if (process.platform === "win32" && RESERVED_ON_WINDOWS.test(basename(real))) throw refuse("is a name that Windows reserves");
+  if (process.platform === "win32" && RESERVED_ON_WINDOWS.test(basename(real)))
+    throw refuse("is a name that Windows reserves");
   if (info && !info.isFile()) throw refuse(info.isDirectory() ? "is a folder" : "is not a regular file");
   if (info && info.size > MAX_EDIT_BYTES) throw refuse("is over 20 MB, too large to change with this tool");
   // A rename would go straight past a file's read-only mode.
@@ -51,18 +52,33 @@ function plan(call: Call, { real, name }: Place, change: Change): Plan {
 
 async function unifiedDiff(name: string, before: Buffer | null, after: Buffer): Promise<string> {
   const { structuredPatch } = await import("diff");
-  const linesOf = (bytes: Buffer | null): string[] => (bytes?.length ? decodeText(bytes).replaceAll("\r\n", "\n").split(/(?<=\n)/) : []);
+  const linesOf = (bytes: Buffer | null): string[] =>
+    bytes?.length
+      ? decodeText(bytes)
+          .replaceAll("\r\n", "\n")
+          .split(/(?<=\n)/)
+      : [];
   const [old, fresh] = [linesOf(before), linesOf(after)];
   // Only the stretch that changed is compared, so a small edit of a large file stays quick.
   const [skip, end] = sharedEnds(old, fresh).map((shared) => Math.max(0, shared - CONTEXT)) as [number, number];
   const [a, b] = [old, fresh].map((lines) => lines.slice(skip, lines.length - end)) as [string[], string[]];
   const marked = (lines: string[], sign: string): string[] => lines.map((line) => sign + line.replace(/\n$/, ""));
-  const patch = a.length > 0 ? structuredPatch("", "", a.join(""), b.join(""), "", "", { context: CONTEXT, timeout: 12 }) : undefined;
-  const hunks = patch?.hunks ?? [{ oldStart: 1, oldLines: a.length, newStart: 1, newLines: b.length, lines: [...marked(a, "-"), ...marked(b, "+")] }];
+  const patch =
+    a.length > 0
+      ? structuredPatch("", "", a.join(""), b.join(""), "", "", { context: CONTEXT, timeout: 12 })
+      : undefined;
+  const hunks = patch?.hunks ?? [
+    { oldStart: 1, oldLines: a.length, newStart: 1, newLines: b.length, lines: [...marked(a, "-"), ...marked(b, "+")] },
+  ];
   const range = (start: number, length: number): string => `${start + skip - (length === 0 ? 1 : 0)},${length}`;
-  const body = hunks.map((hunk) => `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`);
+  const body = hunks.map(
+    (hunk) =>
+      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`,
+  );
   const diff = `--- ${before ? `a/${name}` : "/dev/null"}\n+++ b/${name}\n${body.join("")}`;
-  return diff.length > MAX_DIFF_CHARACTERS ? `${whole(diff.slice(0, MAX_DIFF_CHARACTERS))}\n\\ The rest is too long to show\n` : diff;
+  return diff.length > MAX_DIFF_CHARACTERS
+    ? `${whole(diff.slice(0, MAX_DIFF_CHARACTERS))}\n\\ The rest is too long to show\n`
+    : diff;
 }
 
 export function changeAccess(call: Call, path: string, change: Change): Access {
@@ -84,12 +100,18 @@ export function applyChange(call: Call, path: string, change: Change, replacesAl
   return turns.run(real, async () => {
     const { before, known, executable, bytes, summary } = plan(call, place, change);
     if (!before?.equals(bytes)) {
-      await call.context.workspace.recordWrite(real, before && { bytes: before, executable }, { bytes, executable }, async () => {
-        // Recording can take a while, and the user's editor does not wait its turn.
-        if (before && !readFileSync(real).equals(before)) throw new BarnError("failed", `${name} has just changed. Read it again.`);
-        if (!before) mkdirSync(dirname(real), { recursive: true });
-        await replaceFile(real, bytes);
-      });
+      await call.context.workspace.recordWrite(
+        real,
+        before && { bytes: before, executable },
+        { bytes, executable },
+        async () => {
+          // Recording can take a while, and the user's editor does not wait its turn.
+          if (before && !readFileSync(real).equals(before))
+            throw new BarnError("failed", `${name} has just changed. Read it again.`);
+          if (!before) mkdirSync(dirname(real), { recursive: true });
+          await replaceFile(real, bytes);
+        },
+      );
     }
     call.seen.set(name, { hash: hash("sha1", bytes), lines: replacesAll || !before || known === "all" ? Infinity : 0 });
     return { status: "done", output: summary, diff: await unifiedDiff(name, before, bytes) };

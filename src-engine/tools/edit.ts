@@ -15,16 +15,22 @@ const input = z.object({
   replace_all: z.boolean().optional(),
 });
 
-function editing({ old_string: oldText, new_string: newText, replace_all: all = false }: z.output<typeof input>): Change {
+function editing({
+  old_string: oldText,
+  new_string: newText,
+  replace_all: all = false,
+}: z.output<typeof input>): Change {
   return (before, known, name) => {
     if (oldText === "") {
-      if (before && splitMark(before).body.length > 0) throw new BarnError("failed", `old_string is empty, and ${name} is not. Quote the text to replace.`);
+      if (before && splitMark(before).body.length > 0)
+        throw new BarnError("failed", `old_string is empty, and ${name} is not. Quote the text to replace.`);
       return { bytes: rewriteText(before ?? Buffer.alloc(0), newText), summary: `Wrote ${name}.` };
     }
     if (!before) throw new BarnError("failed", `${name} does not exist. Use write to create it.`);
     if (known === "nothing") throw new BarnError("failed", `Read ${name} before you edit it.`);
     // An exact match replaces only what the agent quoted, so it is safe in a file that has changed.
-    if (known === "outdated" && all) throw new BarnError("failed", `${name} has changed since you read it. Read it again first.`);
+    if (known === "outdated" && all)
+      throw new BarnError("failed", `${name} has changed since you read it. Read it again first.`);
     const { bytes, count } = replaceText(before, oldText, newText, all);
     const note = known === "outdated" ? " Other parts of it have changed since you read it." : "";
     return { bytes, summary: `Edited ${name}${all ? ` in ${plural(count, "place")}` : ""}.${note}` };

@@ -6,7 +6,8 @@ import { BarnError } from "../protocol/errors.ts";
 import { secretVariables } from "../providers/table.ts";
 import type { Environment } from "../support/home.ts";
 
-const APP_VARIABLES = /^(ELECTRON_|VITE_DEV_SERVER|NODE_ENV_ELECTRON|CHROME_DESKTOP$|ORIGINAL_XDG_CURRENT_DESKTOP$|APPIMAGE$|APPDIR$)/;
+const APP_VARIABLES =
+  /^(ELECTRON_|VITE_DEV_SERVER|NODE_ENV_ELECTRON|CHROME_DESKTOP$|ORIGINAL_XDG_CURRENT_DESKTOP$|APPIMAGE$|APPDIR$)/;
 /** Set by `npm start` and `npx`. Without them around, an `npm_config_` variable is the user's own. */
 const NPM_VARIABLES = /^(npm_|INIT_CWD$|NODE$|COLOR$)/;
 const NPM_PATH = /node_modules[\\/]\.bin[\\/]?$|node-gyp-bin[\\/]?$/;
@@ -36,9 +37,20 @@ export function commandEnvironment(own: Environment, settings: Settings): Enviro
   const viaNpm = own["npm_execpath"] !== undefined;
   const env: Environment = {};
   for (const [name, value] of Object.entries(own)) {
-    if (secrets.has(name) || APP_VARIABLES.test(name) || SHELL_VARIABLES.test(name) || (viaNpm && NPM_VARIABLES.test(name))) continue;
+    if (
+      secrets.has(name) ||
+      APP_VARIABLES.test(name) ||
+      SHELL_VARIABLES.test(name) ||
+      (viaNpm && NPM_VARIABLES.test(name))
+    )
+      continue;
     const isNpmPath = viaNpm && name.toUpperCase() === "PATH";
-    env[name] = isNpmPath ? value?.split(delimiter).filter((folder) => !NPM_PATH.test(folder)).join(delimiter) : value;
+    env[name] = isNpmPath
+      ? value
+          ?.split(delimiter)
+          .filter((folder) => !NPM_PATH.test(folder))
+          .join(delimiter)
+      : value;
   }
   return { ...env, ...UNATTENDED };
 }
@@ -46,9 +58,20 @@ export function commandEnvironment(own: Environment, settings: Settings): Enviro
 /** Keeps a command that only looks from refreshing git's index, or running what a repository's config names. */
 export function lookingOnly(env: Environment): Environment {
   const first = Number(env["GIT_CONFIG_COUNT"] ?? 0);
-  const settings = [["core.fsmonitor", "false"], ["safe.bareRepository", "explicit"]];
-  const pairs = settings.flatMap(([key, value], at) => [[`GIT_CONFIG_KEY_${first + at}`, key], [`GIT_CONFIG_VALUE_${first + at}`, value]]);
-  return { ...env, ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + settings.length), GIT_OPTIONAL_LOCKS: "0" };
+  const settings = [
+    ["core.fsmonitor", "false"],
+    ["safe.bareRepository", "explicit"],
+  ];
+  const pairs = settings.flatMap(([key, value], at) => [
+    [`GIT_CONFIG_KEY_${first + at}`, key],
+    [`GIT_CONFIG_VALUE_${first + at}`, value],
+  ]);
+  return {
+    ...env,
+    ...Object.fromEntries(pairs),
+    GIT_CONFIG_COUNT: String(first + settings.length),
+    GIT_OPTIONAL_LOCKS: "0",
+  };
 }
 
 export function findBash(env: Environment): string {
@@ -57,9 +80,14 @@ export function findBash(env: Environment): string {
   const gitFolders = folders.filter((folder) => /[\\/]git[\\/]/i.test(folder)).map((folder) => dirname(folder));
   const candidates =
     process.platform === "win32"
-      ? [...gitFolders, join(env["ProgramFiles"] ?? "C:\\Program Files", "Git")].map((git) => join(git, "bin", "bash.exe"))
+      ? [...gitFolders, join(env["ProgramFiles"] ?? "C:\\Program Files", "Git")].map((git) =>
+          join(git, "bin", "bash.exe"),
+        )
       : ["/bin", ...folders].map((folder) => join(folder, "bash"));
   const bash = candidates.find((path) => existsSync(path));
   if (bash) return bash;
-  throw new BarnError("failed", `Commands need bash. Install ${process.platform === "win32" ? "Git for Windows" : "it"}.`);
+  throw new BarnError(
+    "failed",
+    `Commands need bash. Install ${process.platform === "win32" ? "Git for Windows" : "it"}.`,
+  );
 }

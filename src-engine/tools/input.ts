@@ -37,7 +37,8 @@ export function parametersOf(input: z.ZodType): Schema & Values {
     const { $schema: _dialect, ...full } = z.toJSONSchema(input, {
       io: "input",
       override({ jsonSchema }) {
-        for (const keyword of ["minimum", "maximum", "exclusiveMinimum", "minLength", "default"]) delete jsonSchema[keyword];
+        for (const keyword of ["minimum", "maximum", "exclusiveMinimum", "minLength", "default"])
+          delete jsonSchema[keyword];
       },
     });
     schemas.set(input, (schema = full as Schema));
@@ -59,7 +60,8 @@ function mendFields(given: Values, properties: Record<string, Schema>, required:
   const names = Object.keys(properties);
   const spare = Object.keys(given).filter((key) => !names.includes(key));
   return mapValues(properties, (schema, name) => {
-    const alias = spare.find((key) => bare(key) === bare(name)) ?? spare.find((key) => ALIASES[name]?.includes(bare(key)));
+    const alias =
+      spare.find((key) => bare(key) === bare(name)) ?? spare.find((key) => ALIASES[name]?.includes(bare(key)));
     const value = given[name] ?? (alias && given[alias]) ?? undefined;
     // Models fill optional fields with null or "".
     return value === undefined || (value === "" && !required.includes(name)) ? undefined : mend(value, schema);
@@ -69,16 +71,22 @@ function mendFields(given: Values, properties: Record<string, Schema>, required:
 /** Renames aliases, and converts values of the wrong type where only one meaning is possible. */
 export function mend(given: unknown, schema: Schema): unknown {
   if (schema.type === "string") {
-    if (schema.enum && typeof given === "string") return schema.enum.find((word) => bare(String(word)) === bare(given)) ?? given;
+    if (schema.enum && typeof given === "string")
+      return schema.enum.find((word) => bare(String(word)) === bare(given)) ?? given;
     if (typeof given === "number" || typeof given === "boolean") return String(given);
     return isValues(given) ? `${JSON.stringify(given, null, 2)}\n` : given;
   }
-  const value = typeof given === "string" && schema.type ? fromJson(schema.type === "boolean" ? given.toLowerCase() : given) : given;
-  if (schema.type === "array") return (Array.isArray(value) ? value : [value]).map((item) => mend(item, schema.items ?? {}));
+  const value =
+    typeof given === "string" && schema.type
+      ? fromJson(schema.type === "boolean" ? given.toLowerCase() : given)
+      : given;
+  if (schema.type === "array")
+    return (Array.isArray(value) ? value : [value]).map((item) => mend(item, schema.items ?? {}));
   return schema.properties && isValues(value) ? mendFields(value, schema.properties, schema.required ?? []) : value;
 }
 
 export function describeIssues(error: z.ZodError): string {
-  const problem = (message: string): string => (message.endsWith("received undefined") ? "is missing" : `is wrong (${message})`);
+  const problem = (message: string): string =>
+    message.endsWith("received undefined") ? "is missing" : `is wrong (${message})`;
   return error.issues.map(({ path, message }) => `${path.join(".")} ${problem(message)}`).join("; ");
 }

@@ -4,7 +4,11 @@ import { basename, dirname, join, parse } from "node:path";
 import type { Call } from "./builtin.ts";
 
 /** Differences that a model cannot see or does not type: kinds of space and apostrophe, and how accents are composed. */
-const looks = (name: string): string => name.normalize().replace(/\p{Zs}/gu, " ").replaceAll("’", "'");
+const looks = (name: string): string =>
+  name
+    .normalize()
+    .replace(/\p{Zs}/gu, " ")
+    .replaceAll("’", "'");
 
 function namesIn(folder: string): string[] {
   try {
@@ -32,6 +36,8 @@ export function intendedPath(call: Call, path: string): string {
 export function notFound(call: Call, path: string): string {
   const { real, name, inside } = call.locate(path);
   const stem = parse(real).name.toLowerCase();
-  const similar = inside ? namesIn(dirname(real)).filter((other) => other !== basename(real) && other.toLowerCase().includes(stem)) : [];
+  const similar = inside
+    ? namesIn(dirname(real)).filter((other) => other !== basename(real) && other.toLowerCase().includes(stem))
+    : [];
   return `${name} does not exist.${similar.length > 0 ? ` In its folder: ${similar.slice(0, 5).join(", ")}.` : ""}`;
 }

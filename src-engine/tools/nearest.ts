@@ -22,11 +22,16 @@ function bestStart(lines: string[], wanted: string[]): number | undefined {
     const longest = wanted.reduce((a, b) => (b.length > a.length ? b : a));
     const words = new Set(wordsOf(longest));
     for (const [at, line] of lines.entries()) {
-      const shared = wordsOf(line).filter((word) => words.has(word)).join("").length;
+      const shared = wordsOf(line)
+        .filter((word) => words.has(word))
+        .join("").length;
       if (shared > 0) scores.set(at - wanted.indexOf(longest), shared - Math.abs(line.length - longest.length) / 100);
     }
   }
-  return [...scores].reduce<[number, number] | undefined>((best, next) => (best && best[1] >= next[1] ? best : next), undefined)?.[0];
+  return [...scores].reduce<[number, number] | undefined>(
+    (best, next) => (best && best[1] >= next[1] ? best : next),
+    undefined,
+  )?.[0];
 }
 
 export function nearest(text: string, oldText: string, newText: string): string {

@@ -72,7 +72,10 @@ function settle(text: string): string {
   // oxlint-disable-next-line no-control-regex
   const plain = stripVTControlCharacters(text.replace(/\x1b\[[01]?G/g, "\r")).replace(/[\x00-\x08\x0e-\x1f]/g, "");
   if (!plain.includes("\r")) return plain;
-  return plain.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
+  return plain
+    .split("\n")
+    .map((line) => line.split("\r").findLast(Boolean) ?? "")
+    .join("\n");
 }
 
 /** A command's output, from bytes to bounded text. */

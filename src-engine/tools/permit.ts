@@ -24,12 +24,18 @@ export interface Decision {
 
 const PLAIN: Clearance = { readOnly: true, sandboxed: false, opens: [] };
 const same = (a: Grant, b: Grant): boolean => a.tool === b.tool && a.pattern === b.pattern && a.guarded === b.guarded;
-const refusal = (decision: Decision["decision"], reason: string): Decision => ({ decision, reason, clearance: null, waived: [] });
+const refusal = (decision: Decision["decision"], reason: string): Decision => ({
+  decision,
+  reason,
+  clearance: null,
+  waived: [],
+});
 
 /** What the model is told of a call that may not run. */
 export function refusalText({ decision, reason }: Decision): string {
   if (decision === "denied") return `Refused: ${reason}. Do not try to get around this.`;
-  if (decision === "rejected") return `The user rejected this${reason ? `, and said: ${reason}` : ". Do not retry it."}`;
+  if (decision === "rejected")
+    return `The user rejected this${reason ? `, and said: ${reason}` : ". Do not retry it."}`;
   return `Refused: this needs the user's permission (${reason}), and nobody answered. Go on with what you may do.`;
 }
 
@@ -41,16 +47,22 @@ export async function confinement({ context, shell }: Call): Promise<boolean | O
   return problem === null || (required && { verdict: "deny", reason: `Full-auto needs a sandbox, and ${problem}` });
 }
 
-async function review({ tool, subject, access }: Request, call: Call): Promise<{ objections: Objection[]; clearance: Clearance }> {
+async function review(
+  { tool, subject, access }: Request,
+  call: Call,
+): Promise<{ objections: Objection[]; clearance: Clearance }> {
   const { setup, workspace } = call.context;
-  const hook = setup.settings.hooks.pre_tool.find((each) => each.action === "deny" && matches(each.tool, tool) && matches(each.match, subject));
+  const hook = setup.settings.hooks.pre_tool.find(
+    (each) => each.action === "deny" && matches(each.tool, tool) && matches(each.match, subject),
+  );
   if (hook) return { objections: [{ verdict: "deny", reason: hook.message ?? "a hook blocks it" }], clearance: PLAIN };
   if (access?.kind === "command") {
     const [{ reviewLine }, confined] = await Promise.all([import("../permissions/shell/review.ts"), confinement(call)]);
     const sandboxed = confined === true && !access.unsandboxed;
     const { objections, ...rest } = await reviewLine(call.policy(), workspace.translate(access.line), sandboxed);
     if (typeof confined === "object") objections.push(confined);
-    if (confined === true && access.unsandboxed) objections.push({ verdict: "ask", reason: "it would run outside the sandbox" });
+    if (confined === true && access.unsandboxed)
+      objections.push({ verdict: "ask", reason: "it would run outside the sandbox" });
     return { objections, clearance: { ...rest, sandboxed } };
   }
   const policy = call.policy();
@@ -97,7 +109,13 @@ export class Permits {
     const reasons = [...new Set(open.map(({ reason }) => reason))];
     const reason = reasons.slice(0, 5).join("; ") + (reasons.length > 5 ? `; and ${reasons.length - 5} more` : "");
     const offered = open.flatMap(({ grant }) => grant ?? []);
-    const grants = offered.length < open.length ? [] : offered.filter((grant, at) => offered.findIndex((other) => same(grant, other)) === at);
+    const grants =
+      offered.length < open.length
+        ? []
+        : offered.filter((grant, at) => offered.findIndex((other) => same(grant, other)) === at);
+    const isSettled = ({ grant, routine }: Objection): boolean =>
+      Boolean(routine && context.mode() === "auto") ||
+      this.grants(context.rootId).some((given) => grant && same(grant, given));
     const { access } = request;
     const answer = await context.ask(
       {
@@ -109,14 +127,25 @@ export class Permits {
         ...(access?.kind === "write" && context.attended && { diff: await access.preview() }),
         rules: grants.map(({ tool, pattern }) => `${tool}: ${pattern}`),
       },
-      () => grants.length === 0 || !grants.every((grant) => this.grants(context.rootId).some((given) => same(grant, given))),
+      () => !open.every(isSettled),
     );
     if (answer?.kind === "reject") return refusal("rejected", answer.comment?.trim() ?? "");
     if (answer?.kind !== "allow") return refusal("unanswered", reason);
     if (answer.scope !== "once") this.#grants.set(context.rootId, [...this.grants(context.rootId), ...grants]);
-    const unsaved = answer.scope === "always" ? await this.#save(grants, context).then(() => "", (error: unknown) => `; not saved: ${messageOf(error)}`) : "";
+    const unsaved =
+      answer.scope === "always"
+        ? await this.#save(grants, context).then(
+            () => "",
+            (error: unknown) => `; not saved: ${messageOf(error)}`,
+          )
+        : "";
     const waived = [...(earlier?.waived ?? []), ...reasons];
-    return this.decide(request, call, { decision: "approved", reason: `${reason} (${answer.scope}${unsaved})`, clearance, waived });
+    return this.decide(request, call, {
+      decision: "approved",
+      reason: `${reason} (${answer.scope}${unsaved})`,
+      clearance,
+      waived,
+    });
   }
 
   async #save(grants: Grant[], { setup, agent }: ToolContext): Promise<void> {

@@ -45,7 +45,10 @@ function signalAll(ids: number[], signal: NodeJS.Signals): void {
 /** Also finds the descendants that have left the process group. */
 async function descendants(pid: number): Promise<number[]> {
   const { stdout } = await run("ps", ["-A", "-o", "pid=,ppid="]).catch(() => ({ stdout: "" }));
-  const rows = stdout.trim().split("\n").map((row) => row.trim().split(/\s+/).map(Number));
+  const rows = stdout
+    .trim()
+    .split("\n")
+    .map((row) => row.trim().split(/\s+/).map(Number));
   const found = new Set([pid]);
   for (const parent of found) for (const [child, ppid] of rows) if (child && ppid === parent) found.add(child);
   return [...found];
@@ -65,7 +68,8 @@ export class Processes {
 
   async start({ argv: [program = "", ...args], cwd, env, contained, output }: Launch): Promise<Process> {
     const pipe = await this.#takePipe();
-    const reader = pipe === null ? null : new Socket({ fd: openSync(`/proc/self/fd/${pipe}`, READING), writable: false });
+    const reader =
+      pipe === null ? null : new Socket({ fd: openSync(`/proc/self/fd/${pipe}`, READING), writable: false });
     const writer = pipe === null ? "pipe" : openSync(`/proc/self/fd/${pipe}`, constants.O_WRONLY);
     let child: ChildProcess;
     try {
@@ -131,7 +135,12 @@ export class Processes {
     if (live) this.#groups.add(pid);
     else this.#groups.delete(pid);
     if (!this.#reaper) {
-      this.#reaper = spawn("/bin/sh", ["-c", REAPER], { cwd: "/", env: {}, detached: true, stdio: ["pipe", "ignore", "ignore"] });
+      this.#reaper = spawn("/bin/sh", ["-c", REAPER], {
+        cwd: "/",
+        env: {},
+        detached: true,
+        stdio: ["pipe", "ignore", "ignore"],
+      });
       this.#reaper.on("error", () => {}).unref();
       (this.#reaper.stdin as Socket).on("error", () => {}).unref();
     }

@@ -60,14 +60,17 @@ class Page {
     if (this.#total === 0) return { text: "[The file is empty.]", through: Infinity };
     if (this.#lines.length === 0) return { text: `[The file has only ${this.#total} lines.]`, through: 0 };
     const more = !atEnd || last < this.#total;
-    const note = more ? `\n[Lines ${this.#first}-${last}${atEnd ? ` of ${this.#total}` : ""}. Go on with offset ${last + 1}.]` : "";
+    const note = more
+      ? `\n[Lines ${this.#first}-${last}${atEnd ? ` of ${this.#total}` : ""}. Go on with offset ${last + 1}.]`
+      : "";
     return { text: this.#lines.join("\n") + note, through: Math.min(this.#firstCut - 1, more ? last : Infinity) };
   }
 }
 
 function isBinary(start: Buffer): boolean {
   // oxlint-disable-next-line no-control-regex
-  const controls = new TextDecoder(splitMark(start).encoding).decode(start).match(/[\x00-\x06\x0e-\x19]/g) ?? [];
+  const controls: string[] =
+    new TextDecoder(splitMark(start).encoding).decode(start).match(/[\x00-\x06\x0e-\x19]/g) ?? [];
   return controls.includes("\0") || controls.length > start.length / 10;
 }
 
@@ -131,7 +134,12 @@ export const read = defineTool({
     if (info.isFile()) return readText(call, place, info.size, offset || 1, page);
     if (!info.isDirectory()) return failure(`${place.name} is not a regular file.`);
     const entries = await readdir(place.real, { withFileTypes: true });
-    page.add(entries.map((entry) => entry.name + (entry.isDirectory() ? "/" : "")).sort().join("\n"));
+    page.add(
+      entries
+        .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
+        .sort()
+        .join("\n"),
+    );
     return success(`${place.name} is a folder${entries.length > 0 ? `:\n${page.finish(true).text}` : ", and empty."}`);
   },
 });

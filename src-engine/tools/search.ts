@@ -34,7 +34,8 @@ function scopeOf(call: Call, start = ".", glob?: string): Scope {
   }
   const segments = glob.replace(/\/$/, "/**").split("/");
   if (isAbsolute(glob) || segments[0] === "~") path = `${segments.shift()}/`;
-  while (segments.length > 1 && existsSync(call.locate(`${path}/${segments[0]}`).real)) path = `${path}/${segments.shift()}`;
+  while (segments.length > 1 && existsSync(call.locate(`${path}/${segments[0]}`).real))
+    path = `${path}/${segments.shift()}`;
   return { path, ...matcher(segments.join("/"), !glob.includes("/")) };
 }
 
@@ -44,7 +45,12 @@ function matcher(glob: string, anyDepth: boolean): Pick<Scope, "wanted"> {
 }
 
 /** Each result starts with its file. Ignored files count only in a folder that was named, and where nothing else matched. */
-async function search(call: Call, scope: Scope, tool: string, args: string[]): Promise<{ lines: string[]; notes: string[] }> {
+async function search(
+  call: Call,
+  scope: Scope,
+  tool: string,
+  args: string[],
+): Promise<{ lines: string[]; notes: string[] }> {
   const { real, name } = call.locate(scope.path);
   const info = statSync(real, { throwIfNoEntry: false });
   if (!info) throw new BarnError("failed", notFound(call, scope.path));
@@ -67,19 +73,29 @@ async function search(call: Call, scope: Scope, tool: string, args: string[]): P
       byFile.set(file, wanted && !hidden ? [] : null);
     }
     const lines = byFile.get(file);
-    return !lines || (lines.push(rest === undefined ? file : `${file}:${rest.replace(/\r$/, "")}`) > 0 && ++total < MAX_RESULTS);
+    return (
+      !lines ||
+      (lines.push(rest === undefined ? file : `${file}:${rest.replace(/\r$/, "")}`) > 0 && ++total < MAX_RESULTS)
+    );
   };
   const signal = AbortSignal.any([call.context.signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
   const complaint = await ripgrep([...args, "--", target], { cwd, signal }, take);
   if (/^rg: .*(regex|PCRE2|not allowed)/s.test(complaint)) throw new BarnError("usage", complaint);
-  if (total === 0 && name !== "." && info.isDirectory()) await ripgrep(["--no-ignore", ...args, "--", target], { cwd, signal }, take);
+  if (total === 0 && name !== "." && info.isDirectory())
+    await ripgrep(["--no-ignore", ...args, "--", target], { cwd, signal }, take);
 
   const notes = [
     total >= MAX_RESULTS && `[Stopped at ${MAX_RESULTS} results. Narrow the search.]`,
-    total === 0 && (name === "." ? "[No matches. Files that git ignores are searched only in a folder that you name.]" : "[No matches.]"),
+    total === 0 &&
+      (name === "."
+        ? "[No matches. Files that git ignores are searched only in a folder that you name.]"
+        : "[No matches.]"),
     withheld > 0 && `[Left out ${plural(withheld, "file")} that may hold secrets or that the rules deny.]`,
   ];
-  return { lines: [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []), notes: notes.filter((note) => note !== false) };
+  return {
+    lines: [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []),
+    notes: notes.filter((note) => note !== false),
+  };
 }
 
 export const glob = defineTool({
@@ -113,7 +129,14 @@ export const grep = defineTool({
   async run({ pattern, path, glob: only, output_mode: mode = "content", ignore_case: anyCase }, call) {
     const scope = scopeOf(call, path, only);
     const shape = mode === "content" ? ["--line-number", "--max-columns=400", "--max-columns-preview"] : ["--count"];
-    const args = [...shape, "--null", "--with-filename", "--crlf", ...(anyCase ? ["--ignore-case"] : []), `--regexp=${pattern}`];
+    const args = [
+      ...shape,
+      "--null",
+      "--with-filename",
+      "--crlf",
+      ...(anyCase ? ["--ignore-case"] : []),
+      `--regexp=${pattern}`,
+    ];
     if (/\n|\\n/.test(pattern)) args.push("--multiline");
     let found: Awaited<ReturnType<typeof search>>;
     try {
@@ -121,7 +144,8 @@ export const grep = defineTool({
     } catch (error) {
       if (!(error instanceof BarnError) || error.code !== "usage") throw error;
       found = await search(call, scope, "grep", ["--fixed-strings", ...args]);
-      if (found.lines.length === 0) return failure(`The pattern is not a valid regex, and is not found as plain text.\n${error.message}`);
+      if (found.lines.length === 0)
+        return failure(`The pattern is not a valid regex, and is not found as plain text.\n${error.message}`);
       found.notes.push("[The pattern is not a valid regex, so it was searched for as plain text.]");
     }
     const lines = mode === "files_with_matches" ? found.lines.map((line) => line.replace(/:\d+$/, "")) : found.lines;

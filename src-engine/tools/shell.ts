@@ -40,7 +40,12 @@ export class Shell {
     this.sandbox = new Sandbox(home);
   }
 
-  async #start(line: string, call: Call, clearance: Clearance, show: (tail: string) => void): Promise<{ screen: Screen; process: Process }> {
+  async #start(
+    line: string,
+    call: Call,
+    clearance: Clearance,
+    show: (tail: string) => void,
+  ): Promise<{ screen: Screen; process: Process }> {
     const { context } = call;
     const grounds = call.policy().at;
     const { root, scratch, setup } = grounds;
@@ -100,19 +105,34 @@ export class Shell {
     const passed = end.code === 0 && !cutOff;
     const notes = [
       !passed && (cutOff ?? (end.signal ? `Ended by ${end.signal}.` : `Exit code ${end.code}.`)),
-      !passed && clearance.sandboxed && BLOCKED.test(text) && "The sandbox may have blocked it. With unsandboxed: true, bash asks the user.",
+      !passed &&
+        clearance.sandboxed &&
+        BLOCKED.test(text) &&
+        "The sandbox may have blocked it. With unsandboxed: true, bash asks the user.",
     ];
     return { passed, output: [text, ...notes.filter(Boolean).map((note) => `[${note}]`)].filter(Boolean).join("\n") };
   }
 
   async startJob(command: string, call: Call, clearance: Clearance): Promise<{ job: Job; ended: Promise<unknown> }> {
     const finished = this.jobs().filter(({ status }) => status !== "running");
-    if (this.#jobs.size - finished.length >= MAX_JOBS) throw new BarnError("failed", `${MAX_JOBS} jobs are running. Stop one first.`);
+    if (this.#jobs.size - finished.length >= MAX_JOBS)
+      throw new BarnError("failed", `${MAX_JOBS} jobs are running. Stop one first.`);
     for (const { id } of finished.slice(0, -KEPT_JOBS)) this.#jobs.delete(id);
     const { projectId, sessionId, rootId } = call.context;
     const id = `job-${newId().slice(-6)}`;
-    const started = await this.#start(command, call, clearance, (tail) => this.#publish({ type: "job.output", jobId: id, tail }));
-    const job: Job = { id, projectId, sessionId, rootId, command, status: "running", exitCode: null, startedAt: Date.now() };
+    const started = await this.#start(command, call, clearance, (tail) =>
+      this.#publish({ type: "job.output", jobId: id, tail }),
+    );
+    const job: Job = {
+      id,
+      projectId,
+      sessionId,
+      rootId,
+      command,
+      status: "running",
+      exitCode: null,
+      startedAt: Date.now(),
+    };
     this.#jobs.set(id, { job, ...started });
     this.#publish({ type: "job.updated", job: { ...job } });
     const ended = started.process.ended.then(({ code }) => {
@@ -138,7 +158,11 @@ export class Shell {
   }
 
   async stopJobs(sessionIds: string[]): Promise<void> {
-    await Promise.all(this.jobs().filter(({ sessionId }) => sessionIds.includes(sessionId)).map(({ id }) => this.stopJob(id)));
+    await Promise.all(
+      this.jobs()
+        .filter(({ sessionId }) => sessionIds.includes(sessionId))
+        .map(({ id }) => this.stopJob(id)),
+    );
   }
 
   close(): Promise<void> {

@@ -16,7 +16,8 @@ export const skill = defineTool({
   title: ({ name }) => name,
   async run({ name }, { context: { setup } }) {
     const found = setup.skills.find((each) => each.name.toLowerCase() === name.trim().toLowerCase());
-    if (!found) return failure(`There is no skill ${name}. Skills: ${setup.skills.map((each) => each.name).join(", ")}.`);
+    if (!found)
+      return failure(`There is no skill ${name}. Skills: ${setup.skills.map((each) => each.name).join(", ")}.`);
     const { body } = await parseFrontmatter(decodeText(await readFile(found.path)));
     return success(`${body}\n\n[Paths in this skill start from ${dirname(found.path)}.]`);
   },

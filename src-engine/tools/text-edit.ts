@@ -42,7 +42,9 @@ const refuse = (message: string): BarnError => new BarnError("failed", message);
 
 function checkEncodable(file: Units, units: string): void {
   if (file.unicode || !/[\x80-\xff]/.test(units)) return;
-  throw refuse("The file is not UTF-8, so other characters than ASCII would corrupt it. Edit only its ASCII text, or convert it first.");
+  throw refuse(
+    "The file is not UTF-8, so other characters than ASCII would corrupt it. Edit only its ASCII text, or convert it first.",
+  );
 }
 
 /** How much two texts share at the start, and then at the end. */
@@ -57,11 +59,15 @@ export function sharedEnds(a: ArrayLike<string>, b: ArrayLike<string>): [number,
 /** Gives each line of `text` the ending that the same line has in `replaced`, else that of the line in its place. */
 function withEndings(text: string, replaced: string, usual: string): string {
   if (!text.includes("\n")) return text;
-  const old = replaced.split("\n").slice(0, -1).map((line) => (line.endsWith("\r") ? [line.slice(0, -1), "\r\n"] : [line, "\n"]) as [string, string]);
+  const old = replaced
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => (line.endsWith("\r") ? [line.slice(0, -1), "\r\n"] : [line, "\n"]) as [string, string]);
   const byLine = new Map(old);
   const lines = text.split("\n");
   const last = lines.pop();
-  const ending = (line: string, at: number): string => (old[at]?.[0] === line ? old[at][1] : (byLine.get(line) ?? old[at]?.[1] ?? usual));
+  const ending = (line: string, at: number): string =>
+    old[at]?.[0] === line ? old[at][1] : (byLine.get(line) ?? old[at]?.[1] ?? usual);
   return lines.map((line, at) => line + ending(line, at)).join("") + last;
 }
 
@@ -72,7 +78,12 @@ function positions(text: string, part: string, step: number): number[] {
 }
 
 /** Replaces `oldText`, whatever the file's line endings. It throws, with what the model needs for a retry, rather than guess. */
-export function replaceText(bytes: Buffer, oldText: string, newText: string, all: boolean): { bytes: Buffer; count: number } {
+export function replaceText(
+  bytes: Buffer,
+  oldText: string,
+  newText: string,
+  all: boolean,
+): { bytes: Buffer; count: number } {
   const file = open(bytes);
   const { units } = file;
   const [from, to] = [oldText, newText].map((text) => file.fromText(toLf(text))) as [string, string];
@@ -82,7 +93,9 @@ export function replaceText(bytes: Buffer, oldText: string, newText: string, all
   if (found.length === 0) throw refuse(nearest(file.toText(plain), toLf(oldText), toLf(newText)));
   if (found.length > 1 && !all) {
     const lines = found.slice(0, 10).map((at) => count(plain.slice(0, at), "\n") + 1);
-    throw refuse(`old_string matches ${found.length} times (lines ${lines.join(", ")}). Include more of the text around it, or set replace_all.`);
+    throw refuse(
+      `old_string matches ${found.length} times (lines ${lines.join(", ")}). Include more of the text around it, or set replace_all.`,
+    );
   }
 
   const [start, end] = sharedEnds(from, to);
@@ -99,7 +112,9 @@ export function replaceText(bytes: Buffer, oldText: string, newText: string, all
     const [first, last] = [original(at + start), original(at + from.length - end)];
     if (lineEnd < first) lineEnd = units.includes("\n", first) ? units.indexOf("\n", first) : units.length;
     const sample = lineEnd < units.length ? lineEnd : added.includes("\n") ? units.lastIndexOf("\n") : 0;
-    result += units.slice(done, first) + withEndings(added, units.slice(first, last), units[sample - 1] === "\r" ? "\r\n" : "\n");
+    result +=
+      units.slice(done, first) +
+      withEndings(added, units.slice(first, last), units[sample - 1] === "\r" ? "\r\n" : "\n");
     done = last;
   }
   return { bytes: file.toBytes(result + units.slice(done)), count: found.length };

@@ -4,7 +4,10 @@ import { plural } from "../protocol/format.ts";
 import { defineTool } from "./builtin.ts";
 import { success } from "./tool.ts";
 
-const todo = z.object({ content: z.string().min(1), status: z.enum(["pending", "in_progress", "completed"]).default("pending") });
+const todo = z.object({
+  content: z.string().min(1),
+  status: z.enum(["pending", "in_progress", "completed"]).default("pending"),
+});
 
 export const todowrite = defineTool({
   name: "todowrite",

@@ -60,7 +60,14 @@ const MAX_AUDITED = 4000;
 function adopt(tool: Tool): Builtin {
   const { name, description, input } = tool;
   const title = (given: never): string => tool.title(given);
-  return { name, description, input, title, concurrent: name === "task", run: (given, { context }) => tool.run(given, context) };
+  return {
+    name,
+    description,
+    input,
+    title,
+    concurrent: name === "task",
+    run: (given, { context }) => tool.run(given, context),
+  };
 }
 
 export class Toolbox {
@@ -79,7 +86,13 @@ export class Toolbox {
   }
 
   /** The list never depends on the mode, since a change of tools costs the prompt cache. */
-  async open(options: { agent: Agent; setup: Setup; attended: boolean; subagent: boolean; extra: Tool[] }): Promise<ToolSet> {
+  async open(options: {
+    agent: Agent;
+    setup: Setup;
+    attended: boolean;
+    subagent: boolean;
+    extra: Tool[];
+  }): Promise<ToolSet> {
     const { agent, setup, attended, subagent, extra } = options;
     const useless = [!attended && "question", setup.skills.length === 0 && "skill", subagent && "task"];
     const tools = [...BUILTINS, ...extra.map(adopt)].filter(
@@ -112,8 +125,14 @@ export class Toolbox {
     const decide = async (): Promise<Decision> => {
       if (!own) return this.#permits.decide(request, call);
       const confined = await confinement(call);
-      if (typeof confined === "object") return { decision: "denied", reason: confined.reason, clearance: null, waived: [] };
-      return { decision: "allowed", reason: "a check, or the user's own command", clearance: { readOnly: false, sandboxed: confined, opens: [] }, waived: [] };
+      if (typeof confined === "object")
+        return { decision: "denied", reason: confined.reason, clearance: null, waived: [] };
+      return {
+        decision: "allowed",
+        reason: "a check, or the user's own command",
+        clearance: { readOnly: false, sandboxed: confined, opens: [] },
+        waived: [],
+      };
     };
     const { status, output } = await this.#audited(request, context, decide, async (clearance) => {
       const outcome = await this.shell.run(command, call, clearance, timeoutSeconds);
@@ -126,7 +145,10 @@ export class Toolbox {
   async permitCommand(command: string, context: ToolContext): Promise<string | null> {
     const request: Request = { tool: "checks", subject: command, access: { kind: "command", line: command } };
     const decide = (): Promise<Decision> => this.#permits.decide({ ...request, tool: "bash" }, this.#call(context));
-    const { status, output } = await this.#audited(request, context, decide, async () => ({ status: "done", output: "" }));
+    const { status, output } = await this.#audited(request, context, decide, async () => ({
+      status: "done",
+      output: "",
+    }));
     return status === "done" ? null : output;
   }
 
@@ -158,9 +180,20 @@ export class Toolbox {
       shell: this.shell,
       policy: () => {
         const { root, origin, readable } = workspace;
-        return new Policy({ home, setup, root, origin, readable, scratch, agent, mode: context.mode(), grants: this.#permits.grants(rootId) });
+        return new Policy({
+          home,
+          setup,
+          root,
+          origin,
+          readable,
+          scratch,
+          agent,
+          mode: context.mode(),
+          grants: this.#permits.grants(rootId),
+        });
       },
-      locate: (path) => locate({ home, root: workspace.root }, workspace.translate(path.replace(/^\$SCRATCH\b/, () => scratch))),
+      locate: (path) =>
+        locate({ home, root: workspace.root }, workspace.translate(path.replace(/^\$SCRATCH\b/, () => scratch))),
     };
   }
 
@@ -170,17 +203,31 @@ export class Toolbox {
       tool: name,
       title: "",
       concurrent: true,
-      run: (context) => this.#audited({ tool: name, subject: "" }, context, () => Promise.reject(new Error(problem)), async () => failure(problem)),
+      run: (context) =>
+        this.#audited(
+          { tool: name, subject: "" },
+          context,
+          () => Promise.reject(new Error(problem)),
+          async () => failure(problem),
+        ),
     });
     const tool = tools.find((each) => each.name === name);
-    if (!tool) return invalid(`There is no tool ${block.name}. Your tools: ${tools.map((each) => each.name).join(", ") || "none"}.`);
+    if (!tool)
+      return invalid(
+        `There is no tool ${block.name}. Your tools: ${tools.map((each) => each.name).join(", ") || "none"}.`,
+      );
     if (block.invalid) return invalid(block.invalid);
     const parsed = tool.input.safeParse(mend(block.input, parametersOf(tool.input)));
     if (!parsed.success) return invalid(`${name} did not run: ${describeIssues(parsed.error)}.`);
     const input = parsed.data as never;
     const subject = tool.title(input);
     const title = whole(subject.trim().slice(0, MAX_TITLE)).replace(/\s*\n[^]*/, " …");
-    return { tool: name, title, concurrent: tool.concurrent ?? false, run: (context) => this.#run(tool, input, subject, context) };
+    return {
+      tool: name,
+      title,
+      concurrent: tool.concurrent ?? false,
+      run: (context) => this.#run(tool, input, subject, context),
+    };
   }
 
   #run(tool: Builtin, input: never, subject: string, context: ToolContext): Promise<ToolResult> {
@@ -198,7 +245,10 @@ export class Toolbox {
     return this.#audited({ tool: tool.name, subject }, context, decide, async (clearance) => {
       context.started();
       const result = await tool.run(input, call, clearance);
-      const bounded = new Bounded(tool.limit ?? MAX_OUTPUT, join(this.#scratch, context.rootId, `output-${newId()}.txt`));
+      const bounded = new Bounded(
+        tool.limit ?? MAX_OUTPUT,
+        join(this.#scratch, context.rootId, `output-${newId()}.txt`),
+      );
       bounded.add(result.output);
       bounded.close();
       return { ...result, output: bounded.text() };
@@ -212,7 +262,15 @@ export class Toolbox {
     work: (clearance: Clearance) => Promise<ToolResult>,
   ): Promise<ToolResult> {
     const { projectId, rootId, sessionId, agent, signal } = context;
-    const entry = { at: Date.now(), projectId, rootId, sessionId, agent: agent.name, tool, subject: whole(subject.slice(0, MAX_AUDITED)) };
+    const entry = {
+      at: Date.now(),
+      projectId,
+      rootId,
+      sessionId,
+      agent: agent.name,
+      tool,
+      subject: whole(subject.slice(0, MAX_AUDITED)),
+    };
     let decided: Decision | undefined;
     let mode = context.mode();
     let result: ToolResult;

@@ -14,7 +14,8 @@ const UNSEEN = {
 function writing(content: string): Change {
   return (before, known, name) => {
     if (!before) return { bytes: Buffer.from(content), summary: `Created ${name}.` };
-    if (known !== "all" && !before.equals(Buffer.from(content))) throw new BarnError("failed", `${name} ${UNSEEN[known]}.`);
+    if (known !== "all" && !before.equals(Buffer.from(content)))
+      throw new BarnError("failed", `${name} ${UNSEEN[known]}.`);
     return { bytes: rewriteText(before, content), summary: `Wrote ${name}.` };
   };
 }
@@ -22,7 +23,13 @@ function writing(content: string): Change {
 export const write = defineTool({
   name: "write",
   description,
-  input: z.object({ path: z.string().min(1).refine((path) => !path.endsWith("/"), "it names a folder"), content: z.string() }),
+  input: z.object({
+    path: z
+      .string()
+      .min(1)
+      .refine((path) => !path.endsWith("/"), "it names a folder"),
+    content: z.string(),
+  }),
   title: ({ path }) => path,
   access: ({ path, content }, call) => changeAccess(call, path, writing(content)),
   run: ({ path, content }, call) => applyChange(call, path, writing(content), true),

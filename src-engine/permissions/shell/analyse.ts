@@ -29,7 +29,8 @@ const MAX_FOLDERS = 16;
 const MAX_RUNNER_WORDS = 40;
 const SYSTEM_FOLDER = /^\/(usr\/)?bin\/(?=[^/]+$)/;
 /** Variables that cannot change which code a command runs. Programs do not read lower-case ones, proxies aside. */
-const PLAIN_VARIABLE = /^((?!npm_|.*_proxy$)[a-z_][a-z\d_]*|LANG|LC_\w+|TZ|CI|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|NODE_ENV|DEBUG|RUST_LOG|RUST_BACKTRACE|PYTHONUNBUFFERED)$/;
+const PLAIN_VARIABLE =
+  /^((?!npm_|.*_proxy$)[a-z_][a-z\d_]*|LANG|LC_\w+|TZ|CI|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|NODE_ENV|DEBUG|RUST_LOG|RUST_BACKTRACE|PYTHONUNBUFFERED)$/;
 
 function union(...sets: Folders[]): Folders {
   const all = [...new Set(sets.flat())];
@@ -38,7 +39,12 @@ function union(...sets: Folders[]): Folders {
 
 function spellingsOf(words: Word[]): string[] {
   const [name = "", ...args] = words.map(({ text }) => text);
-  const program = words[0]?.glob ? UNKNOWN : posix.basename(name).toLowerCase().replace(/\.exe$/, "");
+  const program = words[0]?.glob
+    ? UNKNOWN
+    : posix
+        .basename(name)
+        .toLowerCase()
+        .replace(/\.exe$/, "");
   const forms = [[name, ...args], [program, ...args], ...(program === "git" ? [["git", ...gitParts(args).rest]] : [])];
   return [...new Set([...forms, words.map(({ path }) => path)].map((form) => form.join(" ")))];
 }
@@ -161,7 +167,7 @@ class Analysis implements ShellLine {
       this.#visit(command);
       reached = union(reached, this.#folders);
       const certain = operators[at] === "&&" && operators[at - 1] !== "||";
-      this.#folders = certain ? ((command.type === "Command" && this.#entered) || this.#folders) : reached;
+      this.#folders = certain ? (command.type === "Command" && this.#entered) || this.#folders : reached;
     }
     this.#entered = null;
   }
@@ -172,7 +178,8 @@ class Analysis implements ShellLine {
     if (target?.parts?.length === 1 && target.parts[0]?.type === "ProcessSubstitution") return;
     for (const word of target ? expand(target, this.#variables) : []) {
       if (operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text)) continue;
-      const kinds = operator === "<>" ? (["read", "write"] as const) : ([operator.includes(">") ? "write" : "read"] as const);
+      const kinds =
+        operator === "<>" ? (["read", "write"] as const) : ([operator.includes(">") ? "write" : "read"] as const);
       for (const kind of kinds) this.files.push({ kind, word, folders: this.#folders, redirect: true });
     }
   }
@@ -191,9 +198,14 @@ class Analysis implements ShellLine {
     if (!node.name) return assignments.forEach(({ text }) => this.#assign(text));
     const input = node.redirects.findLast(({ operator }) => operator.startsWith("<"));
     let stdin = UNKNOWN;
-    if (input?.type === "HereDoc" && (input.delimiter?.quoted || !/[$`\\]/.test(input.body.text))) stdin = input.body.text;
+    if (input?.type === "HereDoc" && (input.delimiter?.quoted || !/[$`\\]/.test(input.body.text)))
+      stdin = input.body.text;
     if (input?.type === "HereString" && input.target) stdin = wordsOf(input.target)[0]?.text ?? UNKNOWN;
-    this.#run([node.name, ...node.args].flatMap(wordsOf), assignments.map(({ text }) => text), stdin);
+    this.#run(
+      [node.name, ...node.args].flatMap(wordsOf),
+      assignments.map(({ text }) => text),
+      stdin,
+    );
   }
 
   #run(words: Word[], assignments: string[], stdin: string): void {
@@ -219,7 +231,12 @@ class Analysis implements ShellLine {
       for (const command of wrapped.commands ?? []) {
         const start = program === "env" ? command.findIndex(({ text }) => !/^\w+=/.test(text)) : 0;
         if (start < 0) this.#evaluates();
-        else this.#run(command.slice(start), command.slice(0, start).map(({ text }) => text), stdin);
+        else
+          this.#run(
+            command.slice(start),
+            command.slice(0, start).map(({ text }) => text),
+            stdin,
+          );
       }
       for (const script of wrapped.stdin ? [stdin] : (wrapped.scripts ?? [])) this.script(script);
     };
@@ -266,14 +283,18 @@ class Analysis implements ShellLine {
     // Wherever that is, even a bare `ls` would look there.
     if (!followed) this.files.push({ kind: "list", word: literal("."), folders: entered });
     this.#entered = entered;
-    this.#folders = entered.every((folder) => isKnown(folder) && existsSync(folder)) ? entered : union(this.#folders, entered);
+    this.#folders = entered.every((folder) => isKnown(folder) && existsSync(folder))
+      ? entered
+      : union(this.#folders, entered);
     this.#variables.delete("PWD");
   }
 }
 
 function within(folders: Folders, path: string): Folders {
   const reach = (folder: string): string => (posix.isAbsolute(path) ? path : resolve(folder, path));
-  return union(folders.map((folder) => (isKnown(path) && (isKnown(folder) || posix.isAbsolute(path)) ? reach(folder) : UNKNOWN)));
+  return union(
+    folders.map((folder) => (isKnown(path) && (isKnown(folder) || posix.isAbsolute(path)) ? reach(folder) : UNKNOWN)),
+  );
 }
 
 /** Arithmetic, subscripts and indirection all make bash evaluate text. */

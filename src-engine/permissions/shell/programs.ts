@@ -69,12 +69,18 @@ export function gitParts(args: string[]): { options: string[]; rest: string[] } 
 }
 
 function gitChangesNothing(args: string[]): boolean {
-  const { options, rest: [verb = "", ...rest] } = gitParts(args);
-  if (!options.every((option, at) => /^(-C|-P|--no-pager|--no-optional-locks)$/.test(option) || options[at - 1] === "-C")) {
+  const {
+    options,
+    rest: [verb = "", ...rest],
+  } = gitParts(args);
+  if (
+    !options.every((option, at) => /^(-C|-P|--no-pager|--no-optional-locks)$/.test(option) || options[at - 1] === "-C")
+  ) {
     return false;
   }
   if (hasOption(rest, verb === "grep" ? "O" : "", "output", "ext-diff", "open-files-in-pager", "help")) return false;
-  const listing = /^(-[arvl]+|-n\d*|--(list|all|remotes|verbose|show-current|no-color|(no-)?merged|contains|(sort|format)=.*))$/;
+  const listing =
+    /^(-[arvl]+|-n\d*|--(list|all|remotes|verbose|show-current|no-color|(no-)?merged|contains|(sort|format)=.*))$/;
   switch (verb) {
     case "branch":
     case "tag": {
@@ -84,7 +90,10 @@ function gitChangesNothing(args: string[]): boolean {
     case "remote":
       return rest.every((arg) => arg === "-v") || rest[0] === "get-url";
     case "config":
-      return /^(--get|--get-all|--list|-l|get|list)$/.test(rest[0] ?? "") && !rest.slice(1).some((arg) => arg.startsWith("-"));
+      return (
+        /^(--get|--get-all|--list|-l|get|list)$/.test(rest[0] ?? "") &&
+        !rest.slice(1).some((arg) => arg.startsWith("-"))
+      );
     case "stash":
     case "worktree":
     case "reflog":
@@ -125,11 +134,14 @@ function attached(args: Word[]): Word[] {
 
 function searched(program: string, args: Word[]): FileUse[] {
   const texts = args.map(({ text }) => text);
-  const valued = program === "rg" ? /^(-[a-zA-Z]*[efABCmgtT]|--(regexp|glob|type))$/ : /^(-[a-zA-Z]*[efABCm]|--regexp)$/;
+  const valued =
+    program === "rg" ? /^(-[a-zA-Z]*[efABCmgtT]|--(regexp|glob|type))$/ : /^(-[a-zA-Z]*[efABCm]|--regexp)$/;
   const patternGiven = hasOption(texts, "ef", "regexp", "file", "files");
   const files = operands(args, valued).slice(patternGiven ? 0 : 1);
   const lists = as("read", valuesOf(args, "f", "file"));
-  const only = (program === "rg" ? valuesOf(args, "g", "i?glob") : valuesOf(args, "", "include")).map(({ text }) => text);
+  const only = (program === "rg" ? valuesOf(args, "g", "i?glob") : valuesOf(args, "", "include")).map(
+    ({ text }) => text,
+  );
   let sweep: FileUse["sweep"];
   if (program === "git") sweep = hasOption(texts, "", "no-index", "no-exclude-standard") ? "all" : "tracked";
   else if (program !== "rg") sweep = hasOption(texts, "rRd", "recursive", "directories") ? "all" : undefined;
@@ -172,9 +184,13 @@ export function filesUsed(program: string, args: Word[]): FileUse[] {
   if (WRITERS.has(program)) return as("write", files);
   if (COPIERS.has(program)) {
     const folder = program === "cp" ? valuesOf(args, "t", "target-directory") : [];
-    return [...as("read", folder.length > 0 ? files : files.slice(0, -1)), ...as("write", folder.length > 0 ? folder : files.slice(-1))];
+    return [
+      ...as("read", folder.length > 0 ? files : files.slice(0, -1)),
+      ...as("write", folder.length > 0 ? folder : files.slice(-1)),
+    ];
   }
-  if (program === "dd") return args.flatMap((word) => as(word.text.startsWith("of=") ? "write" : "maybe", attached([word])));
+  if (program === "dd")
+    return args.flatMap((word) => as(word.text.startsWith("of=") ? "write" : "maybe", attached([word])));
   if (/^(sed|perl)$/.test(program) && texts.some((text) => /^(-[a-zA-Z0]*i|--in-place)/.test(text))) {
     return as("write", files.filter(({ text }) => text !== "").slice(1));
   }
@@ -185,7 +201,8 @@ export function filesUsed(program: string, args: Word[]): FileUse[] {
   return [...written, ...as(certain ? "read" : "maybe", files), ...as("maybe", attached(args))];
 }
 
-const SUBCOMMANDS = /^(git (add|commit|fetch|switch)|(npm|pnpm|yarn|bun) (test|run [\w:.-]+)|(cargo|go|dotnet) (test|build|check|vet|clippy|fmt)|pytest|tsc|mkdir)(?= |$)/;
+const SUBCOMMANDS =
+  /^(git (add|commit|fetch|switch)|(npm|pnpm|yarn|bun) (test|run [\w:.-]+)|(cargo|go|dotnet) (test|build|check|vet|clippy|fmt)|pytest|tsc|mkdir)(?= |$)/;
 
 /** The start of a command that is safe to allow with any arguments. Nothing that deletes or interprets has one. */
 export function routinePrefix(command: string): string | undefined {

@@ -37,13 +37,20 @@ function pathsOf({ word }: NamedFile, folder: string): string[] | null {
   return found.length > 0 ? found : [word.path];
 }
 
-async function sweptSecret(policy: Policy, { sweep, only = [] }: NamedFile, place: Place): Promise<Objection | undefined> {
+async function sweptSecret(
+  policy: Policy,
+  { sweep, only = [] }: NamedFile,
+  place: Place,
+): Promise<Objection | undefined> {
   if (!sweep || !existsSync(place.real) || !statSync(place.real).isDirectory()) return undefined;
   const wanted = only.filter((glob) => !glob.startsWith("!"));
-  const isWanted = (name: string): boolean => wanted.length === 0 || wanted.some((glob) => /[{/]/.test(glob) || matches(glob, basename(name)));
+  const isWanted = (name: string): boolean =>
+    wanted.length === 0 || wanted.some((glob) => /[{/]/.test(glob) || matches(glob, basename(name)));
   const reached = await findFiles(place.real, (name) => isSecretFile(name) && isWanted(name), sweep === "all");
   const objection = reached.map((name) => policy.read("read", locate(policy.at, name, place.real))).find(Boolean);
-  return objection && { ...objection, reason: `${objection.reason}, and this search would read it (the grep tool skips it)` };
+  return (
+    objection && { ...objection, reason: `${objection.reason}, and this search would read it (the grep tool skips it)` }
+  );
 }
 
 function holdsProtected({ at }: Policy, place: Place): Objection | undefined {
@@ -56,7 +63,10 @@ function holdsProtected({ at }: Policy, place: Place): Objection | undefined {
 export async function reviewLine(policy: Policy, line: string, sandboxed: boolean): Promise<Review> {
   const { at } = policy;
   const { commands, files } = analyse(line, at.root, { HOME: at.home.userDir, SCRATCH: at.scratch });
-  const objections = [policy.line(line), ...commands.map((command) => policy.command(command, routinePrefix(command.text ?? "")))];
+  const objections = [
+    policy.line(line),
+    ...commands.map((command) => policy.command(command, routinePrefix(command.text ?? ""))),
+  ];
   let readOnly = commands.every(({ harmless }) => harmless);
   const opens: string[] = [];
 
@@ -65,7 +75,8 @@ export async function reviewLine(policy: Policy, line: string, sandboxed: boolea
       readOnly &&= isExempt(at, place);
       objections.push(policy.write("write", place, !file.redirect));
       if (file.kind === "remove") objections.push(holdsProtected(policy, place));
-      if (!isExempt(at, place) && guardOn(at, place, "write")) opens.push(file.kind === "remove" ? join(place.real, "..") : place.real);
+      if (!isExempt(at, place) && guardOn(at, place, "write"))
+        opens.push(file.kind === "remove" ? join(place.real, "..") : place.real);
     } else if (file.kind !== "maybe" || (place.real !== "/" && existsSync(place.real))) {
       const objection = policy.read("read", place, file.kind === "list" ? "list" : "read");
       objections.push(objection ?? (await sweptSecret(policy, file, place)));

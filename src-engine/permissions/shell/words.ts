@@ -36,7 +36,9 @@ function ofPart(part: WordPart, variables: Map<string, string>): Word[] {
     case "DoubleQuoted":
       return ofParts(part.parts, variables);
     case "BraceExpansion":
-      return /^\{[\w./-]*(,[\w./-]*)+\}$/.test(part.text) ? part.text.slice(1, -1).split(",").map(literal) : [literal(UNKNOWN)];
+      return /^\{[\w./-]*(,[\w./-]*)+\}$/.test(part.text)
+        ? part.text.slice(1, -1).split(",").map(literal)
+        : [literal(UNKNOWN)];
     case "SimpleExpansion":
     case "ParameterExpansion":
       return [{ text: UNKNOWN, path: variables.get(part.text.replace(/^\$\{?|\}$/g, "")) ?? UNKNOWN, glob: false }];

@@ -41,7 +41,8 @@ function shell(program: string, args: Word[]): Wrapped {
   let at = 0;
   while (/^[-+]/.test(texts[at] ?? "")) at += /^([-+][a-z]*[oO]|--rcfile|--init-file)$/.test(texts[at] ?? "") ? 2 : 1;
   const options = texts.slice(0, at);
-  const has = (letter: string): boolean => options.some((option) => /^-[a-zA-Z]+$/.test(option) && option.includes(letter));
+  const has = (letter: string): boolean =>
+    options.some((option) => /^-[a-zA-Z]+$/.test(option) && option.includes(letter));
   const ordinary = /^(sh|bash)$/.test(program) && options.every((option) => /^(-[celuxo]+|pipefail|--)$/.test(option));
   if (has("c")) return { scripts: [texts[at] ?? ""], transparent: ordinary };
   if (options.includes("--version")) return {};
@@ -73,7 +74,10 @@ function prefixed(program: string, prefix: RegExp, args: Word[]): Wrapped {
   if (program !== "xargs") return { commands: [inner], transparent: inner.length > 0 || program === "exec" };
   const placeholder = /^-I\n?(.+)$/m.exec(taken)?.[1];
   if (inner.length === 0) return {};
-  return { commands: [placeholder ? inner.map((word) => fill(word, placeholder)) : [...inner, literal(UNKNOWN)]], transparent: true };
+  return {
+    commands: [placeholder ? inner.map((word) => fill(word, placeholder)) : [...inner, literal(UNKNOWN)]],
+    transparent: true,
+  };
 }
 
 export function unwrap(program: string, args: Word[]): Wrapped {
@@ -82,7 +86,8 @@ export function unwrap(program: string, args: Word[]): Wrapped {
   const prefix = Object.hasOwn(PREFIXES, program) ? PREFIXES[program] : undefined;
   if (prefix) return prefixed(program, prefix, args);
   if (SHELLS.test(program)) return shell(program, args);
-  if (RUNNERS.has(program)) return { anywhere: !PACKAGE_TOOLS.test(program) || /^(exec|run|dlx|x)$/.test(texts[0] ?? "") };
+  if (RUNNERS.has(program))
+    return { anywhere: !PACKAGE_TOOLS.test(program) || /^(exec|run|dlx|x)$/.test(texts[0] ?? "") };
   switch (program) {
     case "eval":
       return { scripts: [texts.slice(texts[0] === "--" ? 1 : 0).join(" ")], transparent: true };
