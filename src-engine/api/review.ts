@@ -29,12 +29,10 @@ export default function handlers(services: Services): Handlers<typeof reviewMeth
     const setup = await configs.load(run.directory).catch(() => null);
     const byAgent = Map.groupBy(files, ({ sessionId }) => sessionId);
     const agents = [...new Set(changes.map(({ sessionId }) => sessionId))].flatMap((sessionId) => {
-      const own = byAgent
-        .get(sessionId)
-        ?.map(({ sessionId: _, ...file }) => ({
-          ...file,
-          protected: setup !== null && guardOf(setup, file.path) === "protected",
-        }));
+      const own = byAgent.get(sessionId)?.map(({ sessionId: _, ...file }) => ({
+        ...file,
+        protected: setup !== null && guardOf(setup, file.path) === "protected",
+      }));
       const worker = sessionId === run.sessionId ? undefined : store.sessions.find(sessionId);
       return own
         ? [

@@ -156,22 +156,18 @@ export class Runs {
       const { id: sessionId, projectId, directory } = session;
       const blank = { endedAt: null, cost: null, tokens: 0, refusals: 0, reason: null, unpricedTokens: 0, rounds: 0 };
       const { id: runId } = store.runs.insert({
-        ...{
-          id: newId(),
-          sessionId,
-          projectId,
-          directory,
-          kind: isGoal ? "goal" : "chat",
-          prompt: text,
-          status: "running",
-          startedAt: Date.now(),
-        },
-        ...{
-          owner: store.owners.self,
-          budget: budget ?? (isGoal ? setup.settings.goal.budget : null),
-          ...choice,
-          ...blank,
-        },
+        id: newId(),
+        sessionId,
+        projectId,
+        directory,
+        kind: isGoal ? "goal" : "chat",
+        prompt: text,
+        status: "running",
+        startedAt: Date.now(),
+        owner: store.owners.self,
+        budget: budget ?? (isGoal ? setup.settings.goal.budget : null),
+        ...choice,
+        ...blank,
       });
       for (const command of pinned) pin({ services: this.#services, id: runId }, command, "user");
       if (replaces) this.setAside(sessionId, replaces.index);

@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { expect, test } from "vitest";
+import { openEngine } from "../../src-engine/engine.ts";
+import { openBarn } from "../support/barn.ts";
+import { never, scriptedModel } from "../support/scripted-model.ts";
+import { makeYard } from "../support/yard.ts";
+
+const options = { attended: false, resident: false };
+
+test("a database from a newer version is refused untouched", async () => {
+  await using model = await scriptedModel([]);
+  using yard = makeYard({ model });
+  const path = join(yard.home, "barn.db");
+  new Sqlite(path).exec("CREATE TABLE future (x); PRAGMA user_version = 999").close();
+  const before = readFileSync(path);
+
+  expect(() => openEngine({ env: yard.env, ...options })).toThrow(/newer Barnraiser/);
+  expect(readFileSync(path)).toEqual(before);
+});
+
+test("a damaged database is set aside, and the user is told where", async () => {
+  await using model = await scriptedModel([]);
+  using yard = makeYard({ model, files: { "~/barn.db": "not a database, ".repeat(500) } });
+  const engine = openEngine({ env: yard.env, ...options });
+
+  expect(await engine.call("project.list", {})).toEqual([]);
+  await engine.close();
+  const kept = readdirSync(yard.home).find((name) => name.includes("damaged"))!;
+  expect(engine.notices[0]).toContain(kept);
+  expect(readFileSync(join(yard.home, kept), "utf8")).toBe("not a database, ".repeat(500));
+});
+
+test("a second engine leaves a live run alone, and cannot start another in its chat", async () => {
+  await using model = await scriptedModel([{ text: "Thinking", hold: never }]);
+  await using barn = await openBarn({ model });
+  await barn.start("Go");
+  await barn.event("part.delta");
+
+  const other = openEngine({ env: barn.env, ...options });
+  expect((await other.call("session.get", { sessionId: barn.sessionId })).runs).toMatchObject([{ status: "running" }]);
+  await expect(other.call("session.prompt", { sessionId: barn.sessionId, text: "Me too" })).rejects.toThrow(
+    /another Barnraiser/,
+  );
+  await other.close();
+  expect(new Sqlite(join(barn.home, "barn.db"), { readonly: true }).pragma("journal_mode", { simple: true })).toBe(
+    "wal",
+  );
+});
+
+test("a call with a wrong name or input is an error that names it", async () => {
+  await using model = await scriptedModel([]);
+  await using barn = await openBarn({ model });
+  await expect(barn.call("constructor" as any, {})).rejects.toThrow(/no method "constructor"/);
+  await expect(barn.call("session.update", { sessionId: barn.sessionId, mode: "wild" as any })).rejects.toThrow(/mode/);
+  await expect(barn.start("x".repeat(2_000_001))).rejects.toThrow(/2,000,000 characters/);
+  await expect(barn.call("project.open", { path: join(barn.project, "nope") })).rejects.toThrow(/no folder/);
+});
