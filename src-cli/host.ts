@@ -74,3 +74,10 @@ export async function withEngine<T>(
 export function openProject(engine: Engine, flags: ProjectFlags): Promise<Project> {
   return engine.call("project.open", { path: flags.project ?? "." });
 }
+
+export function inProject(
+  flags: ProjectFlags,
+  work: (engine: Engine, projectId: string) => Promise<void>,
+): Promise<void> {
+  return withEngine(flags, async (engine) => work(engine, (await openProject(engine, flags)).id));
+}

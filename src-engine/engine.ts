@@ -1,6 +1,7 @@
 // Puts the engine together. Hosts use nothing else of it but protocol/.
 import { Journal } from "./agent/journal.ts";
 import { Questions } from "./agent/questions.ts";
+import { openBus } from "./api/bus.ts";
 import { dispatcher } from "./api/dispatch.ts";
 import { serve } from "./api/port.ts";
 import type { Services } from "./api/services.ts";
@@ -8,9 +9,9 @@ import { Configs } from "./config/configs.ts";
 import { recover } from "./crew/recovery.ts";
 import { Runs } from "./crew/runs.ts";
 import type { CallFrame, Client, EngineFrame, Port } from "./protocol/client.ts";
-import type { EngineEvent, Publish } from "./protocol/events.ts";
 import { Providers } from "./providers/providers.ts";
 import { Store } from "./store/store.ts";
+import { systemClock, type Clock } from "./support/clock.ts";
 import { findHome, type Environment } from "./support/home.ts";
 import { Toolbox } from "./tools/toolbox.ts";
 import { Workspaces } from "./workspace/workspaces.ts";
@@ -26,6 +27,8 @@ export interface EngineOptions {
   trust?: boolean;
   /** Config that overrides both layers. */
   overrides?: Record<string, unknown>;
+  /** The time by which routines fall due. */
+  clock?: Clock;
 }
 
 export interface Engine extends Client {
@@ -37,16 +40,18 @@ export interface Engine extends Client {
   close(): Promise<void>;
 }
 
-export function openEngine({ env, attended, resident, trust = false, overrides }: EngineOptions): Engine {
-  const listeners = new Set<(event: EngineEvent) => void>();
-  const publish: Publish = (event) => listeners.forEach((listener) => listener(event));
-  const subscribe: Client["subscribe"] = (listener) => {
-    listeners.add(listener);
-    return () => listeners.delete(listener);
-  };
-
+export function openEngine({
+  env,
+  attended,
+  resident,
+  trust = false,
+  overrides,
+  clock = systemClock,
+}: EngineOptions): Engine {
   const home = findHome(env);
   const store = new Store(home.dir);
+  const { publish, subscribe } = openBus(store, resident);
+  const closing = new AbortController();
   const configs = new Configs(home, { trust, watch: resident, overrides }, publish);
   const journal = new Journal(store, publish);
   const providers = new Providers(home, configs, publish);
@@ -62,11 +67,15 @@ export function openEngine({ env, attended, resident, trust = false, overrides }
     publish,
     subscribe,
     resident,
+    clock,
+    closing: closing.signal,
     onClose: (dispose) => void disposals.push(dispose),
   });
   recover(crew);
+  if (resident) void call("queue.wake", {}).catch(() => {});
 
   async function close(): Promise<void> {
+    closing.abort();
     await runs.close();
     await Promise.allSettled([...disposals.map(async (dispose) => dispose()), toolbox.close(), workspaces.close()]);
     providers.close();

@@ -4,9 +4,12 @@ import type { Services } from "./services.ts";
 
 type Group = Record<string, (input: unknown) => unknown>;
 
-const modules = import.meta.glob<(services: Services) => Group>(["./*.ts", "!./services.ts", "!./port.ts"], {
-  import: "default",
-});
+const modules = import.meta.glob<(services: Services) => Group>(
+  ["./*.ts", "!./services.ts", "!./port.ts", "!./bus.ts"],
+  {
+    import: "default",
+  },
+);
 
 /** Gives the function that answers any call. Each group's handlers are loaded at its first call. */
 export function dispatcher(services: Services): (name: string, params: unknown) => Promise<unknown> {

@@ -3,15 +3,17 @@ import type { Configs } from "../config/configs.ts";
 import type { CrewServices } from "../crew/active-run.ts";
 import type { Runs } from "../crew/runs.ts";
 import { BarnError } from "../protocol/errors.ts";
-import type { EngineEvent, Publish } from "../protocol/events.ts";
 import type { Method, ResultOf } from "../protocol/method.ts";
+import type { Clock } from "../support/clock.ts";
+import type { Bus } from "./bus.ts";
 
 /** Everything that a handler may use. */
-export interface Services extends CrewServices {
+export interface Services extends CrewServices, Bus {
   configs: Configs;
   runs: Runs;
-  publish: Publish;
-  subscribe(listener: (event: EngineEvent) => void): () => void;
+  clock: Clock;
+  /** Aborted as soon as the engine begins to close. */
+  closing: AbortSignal;
   /** Whether the host is long-lived. */
   resident: boolean;
   /** Registers clean-up for when the engine closes, after its runs have ended. */

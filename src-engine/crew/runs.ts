@@ -23,6 +23,8 @@ import { closeTasks, recover } from "./recovery.ts";
 /** How long shutting down waits for a title. */
 const NAMING_GRACE_MS = 700;
 
+export const STOPPED_BY_USER = "Stopped by the user.";
+
 export interface Prompt {
   text: string;
   attachments?: Attachment[];
@@ -269,7 +271,7 @@ export class Runs {
   }
 
   /** Resolves once a whole run has ended. A single worker is only told to stop. */
-  async stop(sessionId: string, reason: string = "Stopped by the user."): Promise<void> {
+  async stop(sessionId: string, reason: string = STOPPED_BY_USER): Promise<void> {
     const { parentId } = await this.#starting.run(sessionId, async () => this.session(sessionId));
     const active = this.#active.get(parentId ?? sessionId);
     active?.run.seats.get(sessionId)?.controller.abort(new Error(reason));

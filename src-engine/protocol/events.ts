@@ -2,6 +2,7 @@ import type { Message, Part, PendingPrompt, Project, RetryWait, Session, Todo } 
 import type { Beat } from "./crew.ts";
 import type { FileEvent } from "./methods/files.ts";
 import type { ProviderEvent } from "./methods/providers.ts";
+import type { QueueEvent } from "./methods/queue.ts";
 import type { ToolEvent } from "./methods/tools.ts";
 import type { Question } from "./questions.ts";
 import type { Run } from "./runs.ts";
@@ -32,6 +33,7 @@ export type EngineEvent =
   | { type: "config.changed" }
   | FileEvent
   | ProviderEvent
+  | QueueEvent
   | ToolEvent;
 
 export type Publish = (event: EngineEvent) => void;

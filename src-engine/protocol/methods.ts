@@ -5,6 +5,7 @@ import { configMethods } from "./methods/config.ts";
 import { fileMethods } from "./methods/files.ts";
 import { projectMethods } from "./methods/projects.ts";
 import { providerMethods } from "./methods/providers.ts";
+import { queueMethods } from "./methods/queue.ts";
 import { reviewMethods } from "./methods/review.ts";
 import { runMethods } from "./methods/runs.ts";
 import { sessionMethods } from "./methods/sessions.ts";
@@ -16,6 +17,7 @@ export const groups = {
   files: fileMethods,
   projects: projectMethods,
   providers: providerMethods,
+  queue: queueMethods,
   review: reviewMethods,
   runs: runMethods,
   sessions: sessionMethods,

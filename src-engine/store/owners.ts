@@ -40,8 +40,12 @@ export class Owners {
     return this.#id;
   }
 
+  isSelf(id: string): boolean {
+    return id === this.#id;
+  }
+
   isAlive(id: string): boolean {
-    if (id === this.#id) return true;
+    if (this.isSelf(id)) return true;
     try {
       this.#take(id, true).close();
       return false;

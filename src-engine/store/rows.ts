@@ -1,4 +1,5 @@
 // Rows that hold more than the protocol shows.
+import type { Job, Routine } from "../protocol/queue.ts";
 import type { CheckReport, Run, TaskOutcome } from "../protocol/runs.ts";
 
 export interface RunRow extends Run {
@@ -89,3 +90,16 @@ export interface ForkRow {
   extras: Extras | null;
   usedAt: number;
 }
+
+export type RoutineRow = Omit<Routine, "when" | "runs"> & {
+  /** Runs that have failed in a row. */
+  failures: number;
+};
+
+export type JobRow = Omit<Job, "routine" | "runId" | "cost" | "refusals"> & {
+  routineId: string | null;
+  position: number;
+  owner: string | null;
+  /** Whether the digest has shown it. */
+  seen: boolean;
+};

@@ -5,7 +5,8 @@ import { Changes } from "./changes.ts";
 import { openDatabase, type Database } from "./database.ts";
 import { Messages } from "./messages.ts";
 import { Owners } from "./owners.ts";
-import type { CheckRow, ForkRow, PreambleRow, RunRow, TaskRow } from "./rows.ts";
+import { Relay } from "./relay.ts";
+import type { CheckRow, ForkRow, JobRow, PreambleRow, RoutineRow, RunRow, TaskRow } from "./rows.ts";
 import { Table } from "./table.ts";
 
 export interface UsageRow extends Usage {
@@ -32,6 +33,9 @@ export class Store {
   readonly tasks: Table<TaskRow>;
   readonly checks: Table<CheckRow>;
   readonly forks: Table<ForkRow>;
+  readonly routines: Table<RoutineRow>;
+  readonly jobs: Table<JobRow>;
+  readonly relay: Relay;
   readonly messages: Messages;
   readonly changes: Changes;
 
@@ -47,6 +51,9 @@ export class Store {
     this.tasks = new Table(db, "task", { json: ["merge", "files"] });
     this.checks = new Table(db, "run_check", { booleans: ["passedBefore", "passed"] });
     this.forks = new Table(db, "fork", { json: ["extras"] });
+    this.routines = new Table(db, "routine", { json: ["schedule"] });
+    this.jobs = new Table(db, "job", { booleans: ["seen"] });
+    this.relay = new Relay(db, this.owners, homeDir);
     this.messages = new Messages(db);
     this.changes = new Changes(db);
   }
@@ -97,6 +104,7 @@ export class Store {
   }
 
   close(): void {
+    this.relay.close();
     this.db.close();
     this.owners.close();
   }

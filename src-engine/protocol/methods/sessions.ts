@@ -10,7 +10,7 @@ export const MAX_ATTACHMENT_BYTES = 20_000_000;
 
 const projectId = z.string();
 const sessionId = z.string();
-const promptText = z.string().max(MAX_PROMPT_CHARACTERS, "A prompt can hold 2,000,000 characters at most.");
+export const promptText = z.string().max(MAX_PROMPT_CHARACTERS, "A prompt can hold 2,000,000 characters at most.");
 const choices = { agent: z.string().optional(), model: z.string().optional(), mode: z.enum(modes).optional() };
 
 const attachment = z.object({

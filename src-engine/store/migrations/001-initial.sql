@@ -210,3 +210,49 @@ CREATE TABLE seen_file (
   hash TEXT NOT NULL,
   PRIMARY KEY (sessionId, path)
 ) WITHOUT ROWID;
+
+CREATE TABLE routine (
+  id TEXT PRIMARY KEY,
+  projectId TEXT NOT NULL REFERENCES project ON DELETE CASCADE,
+  name TEXT NOT NULL COLLATE NOCASE,
+  prompt TEXT NOT NULL,
+  schedule TEXT NOT NULL,
+  agent TEXT,
+  model TEXT,
+  mode TEXT NOT NULL,
+  budget REAL NOT NULL,
+  deadlineMinutes REAL NOT NULL,
+  nextAt INTEGER, -- NULL while it is paused
+  pausedReason TEXT,
+  failures INTEGER NOT NULL,
+  UNIQUE (projectId, name)
+);
+
+-- A queued goal, or one occurrence of a routine.
+CREATE TABLE job (
+  id TEXT PRIMARY KEY,
+  projectId TEXT NOT NULL REFERENCES project ON DELETE CASCADE,
+  routineId TEXT REFERENCES routine ON DELETE CASCADE,
+  text TEXT NOT NULL,
+  mode TEXT NOT NULL,
+  budget REAL,
+  position INTEGER NOT NULL,
+  status TEXT NOT NULL,
+  reason TEXT,
+  owner TEXT,
+  sessionId TEXT REFERENCES session ON DELETE SET NULL,
+  dueAt INTEGER NOT NULL,
+  startedAt INTEGER,
+  endedAt INTEGER,
+  missed INTEGER NOT NULL,
+  seen INTEGER NOT NULL
+);
+CREATE INDEX job_open ON job (status) WHERE endedAt IS NULL;
+CREATE INDEX job_by_routine ON job (routineId, projectId);
+CREATE INDEX job_by_session ON job (sessionId);
+
+CREATE TABLE paused_queue (projectId TEXT PRIMARY KEY REFERENCES project ON DELETE CASCADE) WITHOUT ROWID;
+
+-- Long-lived engines, and the events that each engine leaves for them.
+CREATE TABLE resident (owner TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE news (id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, event TEXT NOT NULL);
