@@ -3,7 +3,8 @@ import type { Mode } from "../../src-engine/protocol/chat.ts";
 import { inProject, modeOption, positiveNumber, projectFlags, type ProjectFlags } from "../host.ts";
 import { jobJson, jobSummary, warnIfIdle } from "../jobs.ts";
 import { promptFrom } from "../one-shot.ts";
-import { print, printJson, printTable, progress } from "../output.ts";
+import { printColumns } from "../model-output.ts";
+import { print, printJson, progress } from "../output.ts";
 
 export default function define(program: Command): void {
   const queue = program.command("queue").description("line up goals, to run one at a time");
@@ -33,7 +34,7 @@ export default function define(program: Command): void {
     inProject(flags, async (engine, projectId) => {
       const { jobs, paused } = await engine.call("queue.get", { projectId });
       if (flags.json) return printJson(jobs.map(jobJson));
-      printTable(jobs.map((job) => [job.id, jobSummary(job), job.mode, job.text]));
+      printColumns(jobs.map((job) => [job.id, jobSummary(job), job.mode, job.text.split("\n", 1).join("")]));
       if (paused || jobs.length === 0) progress(`The queue is ${paused ? "paused" : "empty"}.`);
     }),
   );

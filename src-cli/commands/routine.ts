@@ -5,7 +5,8 @@ import type { Routine } from "../../src-engine/protocol/queue.ts";
 import { follow } from "../follow.ts";
 import { inProject, modeOption, positiveNumber, projectFlags, type ProjectFlags, type RunFlags } from "../host.ts";
 import { isoTime, jobJson, jobSummary, localTime, warnIfIdle } from "../jobs.ts";
-import { print, printJson, printTable, progress } from "../output.ts";
+import { printColumns } from "../model-output.ts";
+import { print, printJson, progress } from "../output.ts";
 
 interface AddFlags extends RunFlags {
   prompt: string;
@@ -96,7 +97,7 @@ export default function define(program: Command): void {
     inProject(flags, async (engine, projectId) => {
       const all = await engine.call("routine.list", { projectId });
       if (flags.json) return printJson(all.map(routineJson));
-      printTable(
+      printColumns(
         all.map((each) => [
           each.name,
           each.when,

@@ -39,33 +39,57 @@ async function openResident(model, clock = fakeClock(), more = {}) {
   return Object.assign(barn, {
     clock,
     routine,
-    schedule: (schedule, fields = {}) => barn.call("routine.save", { projectId, name: "rounds", prompt: "Do the rounds", mode: "auto", schedule, ...fields }),
+    schedule: (schedule, fields = {}) =>
+      barn.call("routine.save", {
+        projectId,
+        name: "rounds",
+        prompt: "Do the rounds",
+        mode: "auto",
+        schedule,
+        ...fields,
+      }),
     history: async () => (await routine()).runs.toReversed().map(({ status }) => status),
-    queue: async () => Object.fromEntries((await barn.call("queue.get", { projectId })).jobs.map(({ text, status }) => [text, status])),
+    queue: async () =>
+      Object.fromEntries((await barn.call("queue.get", { projectId })).jobs.map(({ text, status }) => [text, status])),
     add: (text: string) => barn.call("queue.add", { projectId, text, mode: "auto" }),
   });
 }
 
 test("queued goals run one at a time, in the order chosen; a failure blocks nothing; each shows its real outcome", async () => {
   await using model = await scriptedModel(
-    byPrompt({ first: [pins("test -f 1"), runs("echo first >> log; touch 1")], second: [pins("false")], third: [runs("echo third >> log")] }),
+    byPrompt({
+      first: [pins("test -f 1"), runs("echo first >> log; touch 1")],
+      second: [pins("false")],
+      third: [runs("echo third >> log")],
+    }),
   );
   await using barn = await openResident(model);
   await barn.call("queue.pause", { projectId: barn.projectId, paused: true });
-  const [, second, third, fourth] = [await barn.add("first"), await barn.add("second"), await barn.add("third"), await barn.add("fourth")];
+  const [, second, third, fourth] = [
+    await barn.add("first"),
+    await barn.add("second"),
+    await barn.add("third"),
+    await barn.add("fourth"),
+  ];
   await barn.call("queue.move", { jobId: third.id, to: 0 });
   await barn.call("queue.cancel", { jobId: fourth.id });
   expect(model.requests).toEqual([]);
 
   await barn.call("queue.pause", { projectId: barn.projectId, paused: false });
 
-  await expect.poll(barn.queue, { timeout: 20_000 }).toEqual({ first: "verified", second: "failed", third: "unverified", fourth: "cancelled" });
+  await expect
+    .poll(barn.queue, { timeout: 20_000 })
+    .toEqual({ first: "verified", second: "failed", third: "unverified", fourth: "cancelled" });
   expect(barn.read("log")).toBe("third\nfirst\n");
   expect((await barn.call("digest.get", {})).map(({ text }) => text).toSorted()).toEqual(["first", "second", "third"]);
   await barn.call("digest.dismiss", {});
   expect(await barn.call("digest.get", {})).toEqual([]);
   expect(barn.clock.timers.size).toBe(0);
-  expect(await barn.call("queue.retry", { jobId: second.id })).toMatchObject({ text: "second", mode: "auto", status: "pending" });
+  expect(await barn.call("queue.retry", { jobId: second.id })).toMatchObject({
+    text: "second",
+    mode: "auto",
+    status: "pending",
+  });
 });
 
 test("a goal cut off by a quit is shown as interrupted, the next runs, and another process can cancel it", async () => {
@@ -94,11 +118,19 @@ test("after sleep a routine catches up once, records what it missed, and keeps i
   barn.clock.pass(MINUTE);
 
   await expect.poll(barn.history).toEqual(["done"]);
-  expect(await barn.routine()).toMatchObject({ nextAt: start + 6 * HOUR, runs: [{ dueAt: start + HOUR, startedAt: barn.clock.now(), missed: 4 }] });
+  expect(await barn.routine()).toMatchObject({
+    nextAt: start + 6 * HOUR,
+    runs: [{ dueAt: start + HOUR, startedAt: barn.clock.now(), missed: 4 }],
+  });
 });
 
 test.each([
-  ["a skipped time runs at the next valid one", "30 2 * * *", "2027-03-13T00:00Z", ["03-13T07:30", "03-14T07:00", "03-15T06:30"]],
+  [
+    "a skipped time runs at the next valid one",
+    "30 2 * * *",
+    "2027-03-13T00:00Z",
+    ["03-13T07:30", "03-14T07:00", "03-15T06:30"],
+  ],
   ["a repeated time runs once", "30 1 * * *", "2027-11-06T00:00Z", ["11-06T05:30", "11-07T05:30", "11-08T06:30"]],
 ])("across daylight saving, %s", async (_, cron, start, expected) => {
   await using model = await scriptedModel(() => says("ok"));
@@ -111,7 +143,9 @@ test.each([
   }
 
   const { runs: history, when } = await barn.routine();
-  expect(history.toReversed().map(({ startedAt }) => new Date(startedAt!).toISOString().slice(5, 16))).toEqual(expected);
+  expect(history.toReversed().map(({ startedAt }) => new Date(startedAt!).toISOString().slice(5, 16))).toEqual(
+    expected,
+  );
   expect(when).toMatch(/^At 0[12]:30, every day \(America\/New_York\)$/);
 });
 
@@ -162,7 +196,10 @@ test("three failures in a row pause a routine and tell the user", async () => {
 
 test("a question that nobody answers becomes a counted refusal", async () => {
   await using model = await scriptedModel([runs("touch made")]);
-  await using barn = await openResident(model, fakeClock(), { answer: () => undefined, config: { routine: { question_minutes: 0.001 } } });
+  await using barn = await openResident(model, fakeClock(), {
+    answer: () => undefined,
+    config: { routine: { question_minutes: 0.001 } },
+  });
   const { id } = await barn.schedule({ every: "1d" }, { mode: "ask" });
 
   await barn.call("routine.run", { routineId: id });
