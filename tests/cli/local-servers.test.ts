@@ -56,8 +56,8 @@ async function writesHello(provider: object, prompt = "Write hello.txt") {
   expect(yard.read("hello.txt")).toBe("hello\n");
 }
 
-/** To this model, a byte is a token. */
-const filler = (tokens: number) => "hay.".repeat(tokens / 4);
+/** To this model, these four bytes are two tokens. */
+const filler = (tokens: number) => "hay.".repeat(tokens / 2);
 const open = (provider: object) => openProviders({ provider: { real: provider }, model: "real/wired" });
 
 describe.skipIf(!launcher)("real llama.cpp (needs BARN_TEST_LOCAL_SERVER)", () => {
