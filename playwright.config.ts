@@ -4,7 +4,8 @@ export default defineConfig({
   testDir: "tests/app",
   workers: 1,
   timeout: 90_000,
-  expect: { timeout: 15_000 },
+  use: { actionTimeout: 8_000 },
+  expect: { timeout: 8_000 },
   forbidOnly: true,
   reporter: "list",
 });
