@@ -1,6 +1,6 @@
 // Requests over node:http, which starts quicker and is lighter than fetch. Redirects are not followed: they would carry the key.
 import { readFile } from "node:fs/promises";
-import { Agent, type IncomingMessage, request } from "node:http";
+import type { Agent, IncomingMessage } from "node:http";
 import { messageOf } from "../protocol/errors.ts";
 import type { Environment } from "../support/home.ts";
 import { Failure, httpFailure, tryJson } from "./failure.ts";
@@ -85,7 +85,9 @@ export class Http {
   }
 
   async #send(url: URL, spec: HttpRequest): Promise<IncomingMessage> {
-    const transport = url.protocol === "https:" ? await import("node:https") : { Agent, request };
+    // An `import` reads every export, and one of node:http's loads the whole of fetch.
+    const transport =
+      url.protocol === "https:" ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
     const direct = isLoopback(url.hostname);
     const route = `${url.protocol} ${direct} ${Boolean(this.#authorities)}`;
     const options = { keepAlive: true, ca: this.#authorities, proxyEnv: direct ? undefined : this.#env };

@@ -196,7 +196,7 @@ export function parseText(text: string, tools: readonly ToolSpec[]): ParsedText 
   const scanner = new Scanner(text, tools);
   const parsed: ParsedText = { text: "", thought: "", calls: [] };
   const landmarks =
-    /(?<=^[ \t]*(?:[-*>] +|\d+\. +)?)(?<fence>```+(?!.*`)|~~~+)|(?<ticks>`+)|^(?<quote>[ \t]*>| {4}|\t).*|<\/?think>|<tool_call>|<function=|\[TOOL_CALLS\]|\[TOOL_REQUEST\]|<\|python_tag\|>/gm;
+    /(?=[`~])(?<=^[ \t]*(?:[-*>] +|\d+\. +)?)(?<fence>```+(?![^`\n]*`)|~~~+)|(?<ticks>`+)|^(?<quote>[ \t]*>| {4}|\t).*|<\/?think>|<tool_call>|<function=|\[TOOL_CALLS\]|\[TOOL_REQUEST\]|<\|python_tag\|>/gm;
   let kept = 0;
   let at = 0;
   const cut = (from: number, to: number): void => {
@@ -212,8 +212,8 @@ export function parseText(text: string, tools: readonly ToolSpec[]): ParsedText 
     const before = text.slice(Math.max(kept, index - 80), index);
     const startsLine = /(^|\n)[ \t]*$/.test(before);
     at = index + marker.length;
-    if (fence) at = past(new RegExp(`^[ \\t>]*${fence}+[ \\t]*$`, "gm"), at) ?? text.length;
-    else if (ticks) at = past(new RegExp(`(?:(?!\\n\\n)[^]){1,4000}?(?<!\`)${ticks}(?!\`)`, "y"), at) ?? at;
+    if (fence) at = past(new RegExp(`^[ \\t>]*${fence[0]}{${fence.length},}[ \\t]*$`, "gm"), at) ?? text.length;
+    else if (ticks) at = past(new RegExp(`(?:(?!\\n\\n)[^]){1,4000}?(?<!\`)\`{${ticks.length}}(?!\`)`, "y"), at) ?? at;
     else if (quote)
       at =
         quote.includes(">") || /\n\s*\n$/.test(before) || /(^|\n)( {4}|\t).*\n$/.test(before)

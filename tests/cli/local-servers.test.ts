@@ -61,7 +61,7 @@ const filler = (tokens: number) => "hay.".repeat(tokens / 2);
 const open = (provider: object) => openProviders({ provider: { real: provider }, model: "real/wired" });
 
 describe.skipIf(!launcher)("real llama.cpp (needs BARN_TEST_LOCAL_SERVER)", () => {
-  const server = realServer("llama.cpp", "-c", "24576", "-np", "1");
+  const server = realServer("llama.cpp", "-c", "12288", "-np", "1");
 
   test.each(["openai", "anthropic", "responses"])("barn run writes hello.txt over %s", (api) =>
     writesHello({ api, base_url: server.origin }),
@@ -69,7 +69,7 @@ describe.skipIf(!launcher)("real llama.cpp (needs BARN_TEST_LOCAL_SERVER)", () =
 
   test.each(["openai", "anthropic", "responses"])("over 90% of the second request is cached, over %s", async (api) => {
     const barn = await open({ api, base_url: server.origin });
-    const history = [user(api + filler(4000))];
+    const history = [user(api + filler(2000))];
     const { usage } = succeeded(await barn.ask({ history: continued(history, await barn.ask({ history })) }));
     expect(usage.cacheRead / (usage.cacheRead + usage.input)).toBeGreaterThan(0.9);
   });
@@ -79,19 +79,19 @@ describe.skipIf(!launcher)("real llama.cpp (needs BARN_TEST_LOCAL_SERVER)", () =
     expect(JSON.parse(stdout)).toMatchObject({
       ok: true,
       callsTools: true,
-      model: { id: "wired", context: 24_576, contextSource: "server" },
+      model: { id: "wired", context: 12_288, contextSource: "server" },
     });
   });
 
   test.each(["openai", "anthropic", "responses"])("its overflow error gives the true window, over %s", async (api) => {
     const barn = await open({ api, base_url: server.origin, context: 200_000 });
-    expect(await barn.ask({ history: [user(filler(30_000))] })).toMatchObject({ kind: "overflow", window: 24_576 });
+    expect(await barn.ask({ history: [user(filler(13_000))] })).toMatchObject({ kind: "overflow", window: 12_288 });
   });
 
   test("a chat that outgrows the window is compacted, and goes on", async () => {
     const yard = await yardFor({ base_url: server.origin, context: 200_000 });
-    const { session } = JSON.parse((await yard.run(filler(12_000), "--json")).stdout.trim().split("\n").at(-1)!);
-    const second = await yard.run(filler(8000), "--json", "--session", session);
+    const { session } = JSON.parse((await yard.run(filler(5000), "--json")).stdout.trim().split("\n").at(-1)!);
+    const second = await yard.run(filler(6000), "--json", "--session", session);
     expect(second.stdout).toContain('"compaction"');
     expect(second.code).toBe(0);
   });

@@ -57,3 +57,17 @@ test("barn model pull shows each stage", async () => {
   });
   expect(requests[0]!.body).toEqual({ model: "qwen3" });
 });
+
+test("Bedrock finds a profile through the AWS credential chain", async () => {
+  await using model = await scriptedModel([callsTool("write", {})]);
+  const files = { "~/../.aws/credentials": "[farm]\naws_access_key_id = FARMKEY\naws_secret_access_key = shh\n" };
+  const bedrock = { base_url: model.origin, profile: "farm" };
+  using yard = makeYard({
+    model,
+    files,
+    env: { AWS_EC2_METADATA_DISABLED: "true" },
+    config: { provider: { bedrock } },
+  });
+  expect((await runBarn(yard, ["provider", "test", "bedrock", "--model", "anthropic.claude-sonnet-5-5"])).code).toBe(0);
+  expect(model.requests[0]!.headers.authorization).toContain("Credential=FARMKEY/");
+});

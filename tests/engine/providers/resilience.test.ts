@@ -1,5 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { describe, expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { httpFailure } from "../../../src-engine/providers/failure.ts";
 import { anyReply, chat, chatSays, chunk, openMine, openProviders, refusal, serve, succeeded } from "./support.ts";
 
@@ -197,6 +201,30 @@ test("a proxy carries remote requests, and loopback goes direct", async () => {
   for (const ref of ["far/m", "near/m"]) succeeded(await barn.ask({ ref }));
   expect(proxy.requests.map(({ url }) => url)).toEqual(["http://models.invalid/v1/chat/completions"]);
   expect(direct.requests).toHaveLength(1);
+});
+
+test("a company's certificate is refused until it is named", async () => {
+  const { home } = await openProviders({});
+  const [key, cert] = [join(home.dir, "key.pem"), join(home.dir, "cert.pem")];
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Barn -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+  const reply = JSON.stringify({ choices: [{ message: { content: "ok" } }] });
+  const server = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (_, response) =>
+    response.end(reply),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const config = {
+    provider: { mine: { base_url: `https://127.0.0.1:${(server.address() as any).port}`, context: 9000 } },
+    model: "mine/m",
+  };
+
+  expect(await (await openProviders(config)).ask()).toMatchObject({
+    kind: "fatal",
+    message: expect.stringContaining("NODE_EXTRA_CA_CERTS"),
+  });
+  succeeded(await (await openProviders(config, { env: { NODE_EXTRA_CA_CERTS: cert } })).ask());
 });
 
 test("a server that is not running is named", async () => {

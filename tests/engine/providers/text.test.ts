@@ -96,6 +96,10 @@ describe("calls written as text", () => {
     expect(read(text)).toMatchObject({ calls: [], text: "Fine.", reasoning: expect.stringContaining(json) });
   });
 
+  test.each(["`", " ", "<tool_call>{"])("a model stuck on %j still gives a reply", (unit) => {
+    expect(read(`So\n${unit.repeat(100_000)}`, 1000).text).toMatch(/^So/);
+  });
+
   const tricky = fc
     .array(
       fc.oneof(
