@@ -221,6 +221,8 @@ const stops: Record<string, Stop> = {
 function callJoiner(draft: Draft): (delta: CallDelta, first: boolean) => void {
   const byIndex = new Map<number, DraftCall>();
   const byId = new Map<string, DraftCall>();
+  /** Calls whose arguments so far end in a brace. Reading a long call again at each delta would take seconds. */
+  const closed = new Set<DraftCall>();
   let latest: DraftCall | undefined;
   return ({ index, id, function: part, extra_content }, first) => {
     const { name, arguments: given } = part ?? {};
@@ -231,13 +233,13 @@ function callJoiner(draft: Draft): (delta: CallDelta, first: boolean) => void {
         ? (byId.get(id) ?? atIndex)
         : (atIndex ?? (name || id ? undefined : latest));
     if (call?.name && name) {
-      const whole = /}\s*$/.test(call.json.slice(-16)) && isRecord(tryJson(call.json));
+      const opens = name !== call.name || piece.trimStart().startsWith("{");
       const sameId = Boolean(id) && id === call.id;
+      const otherId = Boolean(id && call.id) && !sameId;
+      const whole = (opens || !piece) && closed.has(call) && isRecord(tryJson(call.json));
       // A last delta may repeat the whole call.
       if (whole && sameId && first && piece === call.json) return;
-      const opens = name !== call.name || piece.trimStart().startsWith("{");
-      const isNew =
-        id && call.id && !sameId ? whole || opens || !call.json : whole && opens && !(sameId && call.json === "{}");
+      const isNew = otherId ? whole || opens || !call.json : whole && opens && !(sameId && call.json === "{}");
       if (isNew) call = undefined;
     }
     latest = call ??= draft.call();
@@ -245,6 +247,8 @@ function callJoiner(draft: Draft): (delta: CallDelta, first: boolean) => void {
     if (id && !call.id) byId.set((call.id = id), call);
     if (name && name !== call.name) call.name = name.startsWith(call.name) ? name : call.name + name;
     if (extra_content) call.replay = { extra_content };
+    if (piece.trimEnd().endsWith("}")) closed.add(call);
+    else if (piece.trim()) closed.delete(call);
     // Some open with `{}` and send the real arguments after it.
     call.json = call.json === "{}" && piece.trim() ? piece : call.json + piece;
   };
