@@ -1,4 +1,4 @@
-import { BookOpen, Map, Play, Target } from "lucide-react";
+import { BookOpen, FolderX, Map, Play, Target } from "lucide-react";
 import { watchDemo } from "../sidebar/projects.tsx";
 import { WelcomeScene } from "../stage/welcome-scene.tsx";
 import { focusPrompt, startPrompt } from "../state/drafts.ts";
@@ -6,6 +6,7 @@ import { refreshSetup, useSetup } from "../state/setup.ts";
 import { useProject } from "../state/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
+import { Empty } from "../ui/status.tsx";
 
 const ConnectModel = onDemand(async () => ({ default: (await import("../providers/connect-model.tsx")).ConnectModel }));
 
@@ -21,8 +22,14 @@ function connected(): void {
 }
 
 export function NewChat() {
-  const name = useProject()?.name;
+  const project = useProject();
   const needsModel = useSetup((setup) => setup.models?.default === null);
+  if (project?.missing)
+    return (
+      <Empty icon={FolderX} title="This folder is gone">
+        Put it back, or open it at its new place.
+      </Empty>
+    );
   if (needsModel) {
     return (
       <div className="scroll hero">
@@ -36,7 +43,7 @@ export function NewChat() {
   return (
     <div className="scroll hero">
       <WelcomeScene />
-      <h2>What shall we build in {name}?</h2>
+      <h2>What shall we build in {project?.name}?</h2>
       <div className="hero-list starters">
         {starters.map(({ icon: Icon, start, text }) => (
           <button key={start} type="button" className="list-row" onClick={() => startPrompt(start)}>

@@ -6,15 +6,23 @@ import { Code } from "../code/code.tsx";
 import { UnifiedDiff } from "../code/diff.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { AgentAvatar } from "../shell/agent-avatar.tsx";
+import { useChat } from "../state/chat.ts";
 import { focusPrompt } from "../state/drafts.ts";
 import { engine } from "../state/engine.ts";
+import { useView } from "../state/layout.ts";
 import { attempt } from "../state/toasts.ts";
+import { textOf } from "../transcript/rows.ts";
 import { Button } from "../ui/button.tsx";
 import { TextForm } from "../ui/text-form.tsx";
 import { useNow } from "../ui/time.ts";
 import "./questions.css";
 
 type Of<Kind> = { question: Extract<Question, { kind: Kind }>; answer(answer: Answer): void };
+
+/** Characters that are invisible, or that reorder text, could make a command read as another. */
+function revealHidden(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+}
 
 function Permission({ question, answer }: Of<"permission">) {
   const [step, setStep] = useState<"ask" | "always" | "comment">("ask");
@@ -24,7 +32,7 @@ function Permission({ question, answer }: Of<"permission">) {
     <>
       {command && (
         <pre className="question-detail tool-input" tabIndex={0}>
-          <Code code={command} language="shell" />
+          <Code code={revealHidden(command)} language="shell" />
         </pre>
       )}
       {diff && (
@@ -108,11 +116,18 @@ function Choice({ question, answer }: Of<"choice">) {
 
 function Plan({ question, answer }: Of<"plan">) {
   const [commenting, setCommenting] = useState(false);
+  const onScreen = useView((view) => view.screen !== null);
+  const justAbove = useChat(({ view }) => {
+    const last = view.messages[view.total - 1];
+    return last !== undefined && textOf(last).trim() === question.plan.trim();
+  });
   return (
     <>
-      <div className="question-plan">
-        <Markdown text={question.plan} />
-      </div>
+      {(onScreen || !justAbove) && (
+        <div className="question-plan">
+          <Markdown text={question.plan} />
+        </div>
+      )}
       <footer>
         {commenting ? (
           <TextForm

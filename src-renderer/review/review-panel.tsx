@@ -10,7 +10,7 @@ import { useQuery } from "../state/query.ts";
 import { attempt, toast } from "../state/toasts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { Empty, Loaded, Loading, Notice } from "../ui/status.tsx";
+import { Empty, Loaded, Loading } from "../ui/status.tsx";
 import { formatMoment } from "../ui/time.ts";
 import { FileReview, revert } from "./file-review.tsx";
 import { Checks, OutcomeBadge } from "./outcome.tsx";
@@ -101,11 +101,7 @@ function Changes({ review: { run, agents, checks, notCovered, canRedo, canCommit
             <Checks scope={`review:${runId}`} checks={checks} />
           </div>
         )}
-        {notCovered.map((text) => (
-          <Notice key={text} level="warning">
-            {text}
-          </Notice>
-        ))}
+
         {agents
           .filter((agent) => agent.files.length > 0)
           .map((agent) => (
@@ -115,6 +111,14 @@ function Changes({ review: { run, agents, checks, notCovered, canRedo, canCommit
           <Empty icon={FileDiff} title="No changes">
             {run.status === "running" ? "Files appear here as they change." : "This run changed no file."}
           </Empty>
+        )}
+        {notCovered.length > 0 && (
+          <section className="review-limits small faint">
+            <h3>Not shown here, and not undone by a revert</h3>
+            {notCovered.map((text) => (
+              <p key={text}>{text}</p>
+            ))}
+          </section>
         )}
       </div>
       {committing ? (

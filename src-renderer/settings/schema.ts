@@ -15,6 +15,8 @@ export interface Setting {
 
 export type Control = "switch" | "choice" | "number" | "text" | "lines" | "json";
 
+const appearanceKeys = ["theme", "crew_style"];
+
 export function controlOf({ type, items, enum: choices }: Schema): Control {
   if (choices) return "choice";
   if (type === "boolean") return "switch";
@@ -38,8 +40,12 @@ export function sectionsOf(root: Schema): { title: string; settings: Setting[] }
   } = Object.groupBy(settingsOf(root, []), ({ schema }) =>
     schema.properties ? "groups" : controlOf(schema) === "json" ? "advanced" : "general",
   );
+  const { looks = [], rest = [] } = Object.groupBy(general, ({ key }) =>
+    appearanceKeys.includes(key.join()) ? "looks" : "rest",
+  );
   return [
-    { title: "General", settings: general },
+    { title: "Appearance", settings: looks },
+    { title: "General", settings: rest },
     ...groups.map(({ key, schema }) => ({ title: labelOf(key.join()), settings: settingsOf(schema, key) })),
     { title: "Advanced", settings: advanced },
   ];

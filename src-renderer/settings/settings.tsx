@@ -9,6 +9,8 @@ import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded, Notice } from "../ui/status.tsx";
+import { PermissionRules } from "./permission-rules.tsx";
+import type { Rules } from "./permission-rules.tsx";
 import { controlOf, labelOf, sectionsOf, valueAt } from "./schema.ts";
 import type { Schema } from "./schema.ts";
 import { SettingRow } from "./setting-row.tsx";
@@ -56,7 +58,9 @@ function Form({ config, layer, projectId }: { config: ConfigView; layer: Layer; 
   const projectValues = useSetup(
     (setup) => setup.config?.layers.find(({ path }) => path === setup.config?.paths.project)?.values,
   );
-  return sectionsOf(config.schema as Schema).map(({ title, settings }) => (
+  const save = (key: string[], value: unknown): Promise<void> =>
+    engine.call("config.set", { layer, projectId, key, value });
+  const sections = sectionsOf(config.schema as Schema).map(({ title, settings }) => (
     <Section key={title} title={title}>
       {settings.map(({ key, schema }) => {
         const own = valueAt(valuesOf(layer), key);
@@ -64,18 +68,26 @@ function Form({ config, layer, projectId }: { config: ConfigView; layer: Layer; 
         const value = controlOf(schema) === "json" ? own : (own ?? valueAt(config.settings, key));
         return (
           <SettingRow
-            key={`${layer}:${key.join()}`}
+            key={key.join()}
             label={labelOf(key.at(-1) ?? "")}
             schema={schema}
             value={value}
             own={own !== undefined}
             note={layer === "user" && valueAt(projectValues, key) !== undefined && "This project sets it too."}
-            save={(next) => engine.call("config.set", { layer, projectId, key, value: next })}
+            save={(next) => save(key, next)}
           />
         );
       })}
     </Section>
   ));
+  const rules = valueAt(valuesOf(layer), ["permission"]) as Rules | undefined;
+  return sections.toSpliced(
+    2,
+    0,
+    <Section key="permissions" title="Permissions">
+      <PermissionRules rules={rules} save={save} />
+    </Section>,
+  );
 }
 
 export default function Settings() {
@@ -109,7 +121,7 @@ export default function Settings() {
       <Loaded query={query}>
         {(config) => (
           <>
-            <Form config={config} layer={layer} projectId={projectId} />
+            <Form key={layer} config={config} layer={layer} projectId={projectId} />
             <p className="small faint">
               Changes are saved as you make them, to <code>{config.paths[layer]}</code>
             </p>

@@ -7,6 +7,7 @@ import type { Run } from "../../src-engine/protocol/runs.ts";
 import { addPage, emptyTranscript, reduceTranscript } from "../../src-engine/protocol/transcript.ts";
 import type { TranscriptView } from "../../src-engine/protocol/transcript.ts";
 import { engine } from "./engine.ts";
+import { useView } from "./layout.ts";
 import { attempt } from "./toasts.ts";
 import { addSessions, currentSession, useWorkspace } from "./workspace.ts";
 
@@ -51,7 +52,7 @@ export const useChat = create<Chat>(() => blank(""));
 const { getState: get, setState: set } = useChat;
 
 export function jumpTo(index: number | "end"): void {
-  set({ jump: { index } });
+  set({ jump: { index }, ...(index === "end" && !useView.getState().finding && { marked: "" }) });
 }
 
 const fetching = new Set<string>();

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useEffectEvent, useState } from "react";
+import { useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
 import { messageOf } from "../../src-engine/protocol/errors.ts";
 import type { EngineEvent } from "../../src-engine/protocol/events.ts";
 import type { MethodName, Params, Result } from "../../src-engine/protocol/methods.ts";
@@ -24,21 +24,36 @@ export function useQuery<Name extends MethodName>(
 ): Query<Result<Name>> {
   const key = JSON.stringify(params);
   const [answer, setAnswer] = useState<{ key: string; data?: Result<Name>; error?: string }>();
-  const [round, setRound] = useState(0);
-  const reload = useCallback(() => setRound((count) => count + 1), []);
+  const fetcher = useRef(() => {});
+  const reload = useCallback(() => fetcher.current(), []);
 
   useEngineEvent((event) => {
-    if (params && isStale?.(event)) reload();
+    if (isStale?.(event)) reload();
   });
   useEffect(() => {
     if (key === "null") return;
-    let wanted = true;
-    engine.call(name, JSON.parse(key) as Params<Name>).then(
-      (data) => wanted && setAnswer({ key, data }),
-      (error: unknown) => wanted && setAnswer({ key, error: messageOf(error) }),
-    );
-    return () => void (wanted = false);
-  }, [name, key, round]);
+    // One call at a time: a burst of events costs one more, and cannot keep every answer from being shown.
+    let state: "idle" | "asking" | "stale" | "gone" = "idle";
+    function settle(outcome: { data?: Result<Name>; error?: string }): void {
+      if (state === "gone") return;
+      const again = state === "stale";
+      state = "idle";
+      setAnswer({ key, ...outcome });
+      if (again) ask();
+    }
+    function ask(): void {
+      if (state === "asking") state = "stale";
+      if (state !== "idle") return;
+      state = "asking";
+      engine.call(name, JSON.parse(key) as Params<Name>).then(
+        (data) => settle({ data }),
+        (error: unknown) => settle({ error: messageOf(error) }),
+      );
+    }
+    fetcher.current = ask;
+    ask();
+    return () => void (state = "gone");
+  }, [name, key]);
 
   const current = answer?.key === key ? answer : undefined;
   return { data: current?.data, error: current?.error, reload };

@@ -14,10 +14,12 @@ export function dismissToast(gone: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown !== gone) }));
 }
 
-/** Warnings and errors stay until they are dismissed. */
+/** Warnings and errors stay until they are dismissed. Other news gives way to the next toast. */
 export function toast(text: string, level: Toast["level"] = "info"): void {
   const added = { text, level };
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((shown) => shown.text !== text).slice(-3), added] }));
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((shown) => shown.text !== text && shown.level !== "info").slice(-3), added],
+  }));
   if (level === "info") setTimeout(() => dismissToast(added), INFO_SHOWN_MS);
 }
 

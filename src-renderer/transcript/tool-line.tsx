@@ -107,7 +107,10 @@ export const ToolLine = memo(function ToolLine({ part, byUser }: { part: ToolPar
       summary={
         <>
           <span className="fold-verb">{(tool === "task" && textInput(part, "agent")) || verb}</span>{" "}
-          <span className={tool === "bash" ? "truncate mono" : "truncate"}>{title}</span> <ToolState part={part} />
+          <span className={tool === "bash" ? "truncate mono" : "truncate"}>
+            {(tool === "task" && textInput(part, "description")) || title}
+          </span>{" "}
+          <ToolState part={part} />
         </>
       }
       actions={
