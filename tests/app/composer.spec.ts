@@ -68,8 +68,13 @@ BT /F 24 Tf 20 60 Td (Barn plans) Tj ET 1 0 0 rg 0 0 300 20 re f
 endstream endobj
 trailer<</Root 1 0 R>>`;
 
-test("a pasted image is scaled, a dropped PDF is previewed, and a model that cannot see says so", async ({ prepare, launch }) => {
-  const yard = await prepare(() => says("Seen."), { config: { provider: { mock: { models: { m: { vision: false }, eyes: { vision: true } } } } } });
+test("a pasted image is scaled, a dropped PDF is previewed, and a model that cannot see says so", async ({
+  prepare,
+  launch,
+}) => {
+  const yard = await prepare(() => says("Seen."), {
+    config: { provider: { mock: { models: { m: { vision: false }, eyes: { vision: true } } } } },
+  });
   const { page } = await launch(yard);
   await promptBox(page).evaluate(async (prompt, text) => {
     const carrying = (file) => {
@@ -81,13 +86,21 @@ test("a pasted image is scaled, a dropped PDF is previewed, and a model that can
     canvas.getContext("2d")!.fillRect(0, 0, 2000, 2000);
     const image = new File([await canvas.convertToBlob()], "shot.png", { type: "image/png" });
     prompt.dispatchEvent(new ClipboardEvent("paste", { bubbles: true, clipboardData: carrying(image) }));
-    prompt.dispatchEvent(new DragEvent("drop", { bubbles: true, dataTransfer: carrying(new File([text], "plans.pdf", { type: "application/pdf" })) }));
+    prompt.dispatchEvent(
+      new DragEvent("drop", {
+        bubbles: true,
+        dataTransfer: carrying(new File([text], "plans.pdf", { type: "application/pdf" })),
+      }),
+    );
   }, pdf);
   await expect(page.getByText("m cannot see images")).toBeVisible();
   await inspect(page, "attachments");
 
   await button(page, "Preview plans.pdf").click();
-  const corner = () => page.getByRole("img", { name: "Page 1" }).evaluate((canvas: any) => [...canvas.getContext("2d").getImageData(5, canvas.height - 5, 1, 1).data]);
+  const corner = () =>
+    page
+      .getByRole("img", { name: "Page 1" })
+      .evaluate((canvas: any) => [...canvas.getContext("2d").getImageData(5, canvas.height - 5, 1, 1).data]);
   await expect.poll(corner).toEqual([255, 0, 0, 255]);
   await inspect(page, "pdf");
   await page.keyboard.press("Escape");

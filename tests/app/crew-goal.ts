@@ -14,7 +14,10 @@ export const finishedFiles = {
   "USAGE.md": "Pass `--verbose` to see more.\n",
   "cli.test.mjs": check,
 };
-export const config = { goal: { checks: ["node cli.test.mjs"] }, provider: { mock: { models: { m: { cost_in: 30, cost_out: 150 } } } } };
+export const config = {
+  goal: { checks: ["node cli.test.mjs"] },
+  provider: { mock: { models: { m: { cost_in: 30, cost_out: 150 } } } },
+};
 
 const todos = (status) => ["Add the flag", "Write its test", "Describe it"].map((content) => ({ content, status }));
 
@@ -27,8 +30,14 @@ export const script = byPrompt({
   "Job two": [callsTool("write", { path: "cli.test.mjs", content: check }), says("The test is written.")],
   "Job three": [callsTool("write", { path: "USAGE.md", content: finishedFiles["USAGE.md"] }), says("It is described.")],
   "add a --verbose flag": [
-    { reasoning: "I should look at the CLI first.", calls: [call("read", { path: "cli.mjs" }), call("read", { path: "README.md" })] },
-    { text: "The flag, its test and its docs are independent, so three workers take one each.", calls: [call("todowrite", { todos: todos("in_progress") })] },
+    {
+      reasoning: "I should look at the CLI first.",
+      calls: [call("read", { path: "cli.mjs" }), call("read", { path: "README.md" })],
+    },
+    {
+      text: "The flag, its test and its docs are independent, so three workers take one each.",
+      calls: [call("todowrite", { todos: todos("in_progress") })],
+    },
     callsTools(
       call("task", { agent: "general", description: "Add the flag", prompt: "Job one" }),
       call("task", { agent: "tester", description: "Write its test", prompt: "Job two" }),

@@ -7,7 +7,10 @@ import { makeYard, type Yard, type YardOptions } from "../support/yard.ts";
 
 interface Fixtures {
   /** A scripted model and a yard, which are cleared away after the test. */
-  prepare(script: Script, options?: Omit<YardOptions, "model"> & { side?: Step }): Promise<Yard & { model: ScriptedModel }>;
+  prepare(
+    script: Script,
+    options?: Omit<YardOptions, "model"> & { side?: Step },
+  ): Promise<Yard & { model: ScriptedModel }>;
   /** The real window on a yard. The test fails if its page throws. */
   launch: typeof openWindow;
 }
@@ -35,12 +38,22 @@ export const test = base.extend<Fixtures>({
 export async function inspect(page: Page, name: string) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   // Electron cannot open the blank page in which axe would otherwise finish.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false, resultTypes: ["violations"], preload: false }).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ iframes: false, resultTypes: ["violations"], preload: false })
+    .analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect.soft(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${name}: ${id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`))).toEqual([]);
+  expect
+    .soft(
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${name}: ${id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`),
+      ),
+    )
+    .toEqual([]);
 }
 
-export const button = (scope: Pick<Page, "getByRole">, name: string | RegExp) => scope.getByRole("button", { name, exact: true });
+export const button = (scope: Pick<Page, "getByRole">, name: string | RegExp) =>
+  scope.getByRole("button", { name, exact: true });
 
 /** Waits until the open chat's run has ended. */
 export const idle = (page: Page) => expect(button(page, "Stop")).toBeHidden();

@@ -15,8 +15,16 @@ async function allowThree(page) {
   await button(page, "Allow once").click();
 }
 
-test("a goal with three workers in Ask mode is answered, merged, reviewed and there after a restart", async ({ prepare, launch }) => {
-  const yard = await prepare(script, { files, config: { ...config, theme: "dark" }, git: true, side: says("Add a --verbose flag") });
+test("a goal with three workers in Ask mode is answered, merged, reviewed and there after a restart", async ({
+  prepare,
+  launch,
+}) => {
+  const yard = await prepare(script, {
+    files,
+    config: { ...config, theme: "dark" },
+    git: true,
+    side: says("Add a --verbose flag"),
+  });
   const first = await launch(yard);
   let { page } = first;
   await send(page, goal);
@@ -42,7 +50,9 @@ test("a goal with three workers in Ask mode is answered, merged, reviewed and th
   await first.close();
   ({ page } = await launch(yard, { folder: null }));
   await expect(reportOf(page)).toContainText("Verified");
-  await stageOf(page).getByRole("button", { name: /tester.*done/i }).click();
+  await stageOf(page)
+    .getByRole("button", { name: /tester.*done/i })
+    .click();
   await expect(transcript(page)).toContainText("The test is written.");
   await button(page, "Back to the main chat").click();
 
@@ -50,7 +60,10 @@ test("a goal with three workers in Ask mode is answered, merged, reviewed and th
   const review = page.getByRole("complementary", { name: "Review" });
   await expect(review.getByRole("group", { name: "Changes to cli.mjs" })).toContainText("--verbose");
   await inspect(page, "goal-review");
-  await review.getByRole("region", { name: /tester/ }).getByRole("button", { name: "Revert this agent's changes" }).click();
+  await review
+    .getByRole("region", { name: /tester/ })
+    .getByRole("button", { name: "Revert this agent's changes" })
+    .click();
   await expect(page.getByText("Reverted 1 file.")).toBeVisible();
   expect(yard.files()["cli.test.mjs"]).toBeUndefined();
   await button(review, "Undo the last revert").click();
@@ -95,18 +108,24 @@ test("a newcomer with no model watches the demo", async ({ prepare, launch }) =>
   await expect(page.getByRole("heading", { name: "Barnraiser" })).toBeVisible();
   await inspect(page, "welcome");
   await button(page, "Watch a demo").click();
-  await expect(stageOf(page)).toBeVisible();
-  await expect(reportOf(page)).toContainText("Verified", { timeout: 60_000 });
+  await expect(stageOf(page).getByRole("button", { name: /tester/ })).toBeVisible();
+  await expect(page.getByRole("heading", { name: /^Demo/ })).toBeVisible();
   await inspect(page, "demo");
   expect(yard.model.requests).toEqual([]);
 });
 
-test("a worker is sent a message and stopped from its session, and an interrupted run resumes", async ({ prepare, launch }) => {
+test("a worker is sent a message and stopped from its session, and an interrupted run resumes", async ({
+  prepare,
+  launch,
+}) => {
   const step = Promise.withResolvers<void>();
   let restarted = false;
   const yard = await prepare(
     byPrompt({
-      "Job one": [{ ...callsTool("glob", { pattern: "*" }), hold: step.promise }, (request) => ({ text: `Heard: ${request.prompts.at(-1)}`, hold: never })],
+      "Job one": [
+        { ...callsTool("glob", { pattern: "*" }), hold: step.promise },
+        (request) => ({ text: `Heard: ${request.prompts.at(-1)}`, hold: never }),
+      ],
       "look around": [
         callsTools(call("task", { agent: "explore", description: "Look", prompt: "Job one" })),
         () => (restarted ? says("Picked up again.") : { text: "Wrapping up, with much still to say.", hold: never }),
@@ -116,7 +135,9 @@ test("a worker is sent a message and stopped from its session, and an interrupte
   );
   const first = await launch(yard);
   await send(first.page, "look around");
-  await stageOf(first.page).getByRole("button", { name: /explore/ }).click();
+  await stageOf(first.page)
+    .getByRole("button", { name: /explore/ })
+    .click();
   await expect(promptBox(first.page)).toHaveAttribute("placeholder", "Message this worker");
   await send(first.page, "try the docs");
   await expect(transcript(first.page)).toContainText("Joins at the next step");

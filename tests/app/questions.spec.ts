@@ -2,12 +2,15 @@ import { callsTool, says } from "../support/scripted-model.ts";
 import { promptBox, runCommand, send, transcript } from "../support/window.ts";
 import { button, expect, idle, inspect, test } from "./fixtures.ts";
 
-test("each answer to a question reaches the agent, and a background job can be read and stopped", async ({ prepare, launch }) => {
+test("each answer to a question reaches the agent, and a background job can be read and stopped", async ({
+  prepare,
+  launch,
+}) => {
   const yard = await prepare([
     callsTool("bash", { command: "touch one" }),
     callsTool("bash", { command: "mkdir made" }),
     callsTool("question", { question: "Which colour?", options: ["Red", "Blue"] }),
-    callsTool("bash", { command: "echo serving $((6*7)); sleep 600", background: true }),
+    callsTool("bash", { command: "touch .; echo serving $((6*7)); sleep 600", background: true }),
     says("All set."),
   ]);
   const { page } = await launch(yard);
@@ -44,11 +47,22 @@ test("each answer to a question reaches the agent, and a background job can be r
   await expect(jobs).toContainText("stopped");
 });
 
-test("a plan is approved into Full-auto, and its changes are commented on and reverted by hunk", async ({ prepare, launch }) => {
+test("a plan is approved into Full-auto, and its changes are commented on and reverted by hunk", async ({
+  prepare,
+  launch,
+}) => {
   const before = Array.from({ length: 30 }, (_, index) => `const line${index + 1} = ${index + 1};\n`).join("");
-  const edit = (number) => callsTool("edit", { path: "a.js", old_string: `= ${number};`, new_string: `= "${number}";` });
+  const edit = (number) =>
+    callsTool("edit", { path: "a.js", old_string: `= ${number};`, new_string: `= "${number}";` });
   const yard = await prepare(
-    [callsTool("read", { path: "a.js" }), says("## Plan\n\n1. Quote the first\n2. Quote the last"), edit(1), edit(30), says("Quoted."), says("Noted.")],
+    [
+      callsTool("read", { path: "a.js" }),
+      says("## Plan\n\n1. Quote the first\n2. Quote the last"),
+      edit(1),
+      edit(30),
+      says("Quoted."),
+      says("Noted."),
+    ],
     { files: { "a.js": before } },
   );
   const { page, resize } = await launch(yard);
@@ -60,7 +74,10 @@ test("a plan is approved into Full-auto, and its changes are commented on and re
   await expect(transcript(page)).toContainText("Quoted.");
   await expect(button(page, "Mode: Full-auto")).toBeVisible();
   await idle(page);
-  await transcript(page).getByRole("button", { name: /^Edit a\.js/ }).first().click();
+  await transcript(page)
+    .getByRole("button", { name: /^Edit a\.js/ })
+    .first()
+    .click();
   await expect(transcript(page).getByRole("group", { name: "Changes to a.js" })).toContainText('line1 = "1"');
 
   await send(page, "/diff");
@@ -78,7 +95,10 @@ test("a plan is approved into Full-auto, and its changes are commented on and re
   await expect.poll(() => yard.read("a.js")).toBe(before);
 });
 
-test("a project's requests wait for trust, its faults are named, and Settings edits the config", async ({ prepare, launch }) => {
+test("a project's requests wait for trust, its faults are named, and Settings edits the config", async ({
+  prepare,
+  launch,
+}) => {
   const yard = await prepare([], {
     files: { ".barn/config.json": '{ "mode": "auto" }', ".barn/agent/broken.md": "---\nsteps: [\n---\nHello" },
   });
@@ -100,11 +120,20 @@ test("a project's requests wait for trust, its faults are named, and Settings ed
   await expect(page.getByRole("alert")).toContainText("budget");
   await budget.fill("2.5");
   await budget.press("Enter");
-  await expect.poll(() => JSON.parse(yard.read("../home/.barn/config.json"))).toMatchObject({ theme: "dark", goal: { budget: 2.5 } });
+  await expect
+    .poll(() => JSON.parse(yard.read("../home/.barn/config.json")))
+    .toMatchObject({ theme: "dark", goal: { budget: 2.5 } });
   await page.getByLabel("Theme", { exact: true }).scrollIntoViewIfNeeded();
   await inspect(page, "settings");
   await button(page, "Reset Budget").click();
   await expect(budget).toHaveValue("5");
+
+  await page.getByLabel("Deny", { exact: true }).fill("rm *\n\ngit push*");
+  await page.keyboard.press("Tab");
+  await expect
+    .poll(() => JSON.parse(yard.read("../home/.barn/config.json")).permission)
+    .toEqual({ bash: { deny: ["rm *", "git push*"] } });
+  await inspect(page, "settings-permissions");
 
   await button(page, "This project").click();
   await button(page, "Revoke").click();

@@ -6,7 +6,8 @@ import { promptBox, runCommand, send, transcript } from "../support/window.ts";
 import { button, expect, idle, inspect, test } from "./fixtures.ts";
 
 test("Markdown is drawn, copied and exported, and can neither run nor fetch anything", async ({ prepare, launch }) => {
-  const code = 'export function greet(name: string): string {\n  // Politely.\n  return `Hello, ${name}` + "!".repeat(2);\n}';
+  const code =
+    'export function greet(name: string): string {\n  // Politely.\n  return `Hello, ${name}` + "!".repeat(2);\n}';
   const reply = [
     "## What I found\n\nThe parser in `src/cli.ts:2` reads **two** flags &amp; ignores the rest.",
     "| Flag | Meaning |\n| --- | --- |\n| `--quiet` | Says less |\n| `--json` | Prints JSON |",
@@ -34,11 +35,19 @@ test("Markdown is drawn, copied and exported, and can neither run nor fetch anyt
   await button(log, "Copy message").click();
   await expect.poll(clipboard).toBe(reply);
 
-  for (const [name, file] of [["Markdown", "a.md"], ["JSON", "a.json"], ["text", "a.txt"]]) {
+  for (const [name, file] of [
+    ["Markdown", "a.md"],
+    ["JSON", "a.json"],
+    ["text", "a.txt"],
+  ]) {
     const path = join(yard.scratch, file);
-    const saved = app.evaluate(({ session }, to) => new Promise((resolve) => {
-      session.defaultSession.once("will-download", (_event, item) => item.once("done", resolve).setSavePath(to));
-    }), path);
+    const saved = app.evaluate(
+      ({ session }, to) =>
+        new Promise((resolve) => {
+          session.defaultSession.once("will-download", (_event, item) => item.once("done", resolve).setSavePath(to));
+        }),
+      path,
+    );
     await runCommand(page, `Export as ${name}`);
     await saved;
     expect(readFileSync(path, "utf8")).toContain("How are flags read?");
@@ -48,9 +57,15 @@ test("Markdown is drawn, copied and exported, and can neither run nor fetch anyt
   await expect(page.locator(".cm-activeLine")).toHaveText("const two = 2;");
 });
 
-test("a prompt is edited, regenerated and rewound, with its versions kept and its files as the user chooses", async ({ prepare, launch }) => {
+test("a prompt is edited, regenerated and rewound, with its versions kept and its files as the user chooses", async ({
+  prepare,
+  launch,
+}) => {
   const yard = await prepare(
-    ({ prompts, step }) => (step === 0 ? callsTool("write", { path: `${prompts[0].split(/\s/)[0]}.txt`, content: "x" }) : says(`Wrote it, time ${yard.model.requests.length / 2}.`)),
+    ({ prompts, step }) =>
+      step === 0
+        ? callsTool("write", { path: `${prompts[0].split(/\s/)[0]}.txt`, content: "x" })
+        : says(`Wrote it, time ${yard.model.requests.length / 2}.`),
     { config: { mode: "auto" } },
   );
   const { page } = await launch(yard);
@@ -85,7 +100,10 @@ test("a prompt is edited, regenerated and rewound, with its versions kept and it
   expect(yard.files()).toEqual({});
 });
 
-test("find and search reach messages that are not loaded, and a stream leaves a reader where they are", async ({ prepare, launch }) => {
+test("find and search reach messages that are not loaded, and a stream leaves a reader where they are", async ({
+  prepare,
+  launch,
+}) => {
   const rest = Promise.withResolvers<void>();
   const yard = await prepare([async () => (await rest.promise, says("A new line.\n\n".repeat(40) + "The very end."))]);
   const special = { 11: "call a->b() first", 700: "then a->b() again", 901: "納屋を建てる" };
@@ -126,10 +144,21 @@ test("find and search reach messages that are not loaded, and a stream leaves a 
   await expect(log.getByText("The very end.")).toBeInViewport();
 });
 
-test("a command's output, a retry, the context and a side question all show as they happen", async ({ prepare, launch }) => {
+test("a command's output, a retry, the context and a side question all show as they happen", async ({
+  prepare,
+  launch,
+}) => {
   const yard = await prepare(
-    [{ status: 503, body: { error: { message: "Overloaded" } } }, callsTool("bash", { command: "echo tick $((6*7)); until [ -e go ]; do sleep 0.05; done" }), says("Finished."), says("It was 42.")],
-    { config: { mode: "auto" }, side: ({ prompts }) => says(prompts.at(-1)!.includes("what number") ? "It was 42." : "Title") },
+    [
+      { status: 503, body: { error: { message: "Overloaded" } } },
+      callsTool("bash", { command: "echo tick $((6*7)); until [ -e go ]; do sleep 0.05; done" }),
+      says("Finished."),
+      says("It was 42."),
+    ],
+    {
+      config: { mode: "auto" },
+      side: ({ prompts }) => says(prompts.at(-1)!.includes("what number") ? "It was 42." : "Title"),
+    },
   );
   const { page } = await launch(yard);
   await send(page, "count");

@@ -3,30 +3,53 @@ import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { callsTool, never, says } from "../support/scripted-model.ts";
-import { appRoot, electronEnv, electronFlags, electronPath, promptBox, runCommand, send, transcript } from "../support/window.ts";
+import {
+  appRoot,
+  electronEnv,
+  electronFlags,
+  electronPath,
+  promptBox,
+  runCommand,
+  send,
+  transcript,
+} from "../support/window.ts";
 import { button, expect, inspect, test } from "./fixtures.ts";
 
-test("chats run side by side, each in its folder, and are renamed, archived and deleted", async ({ prepare, launch }) => {
+test("chats run side by side, each in its folder, and are renamed, archived and deleted", async ({
+  prepare,
+  launch,
+}) => {
   const yard = await prepare(
-    ({ prompts, step }) => (prompts[0].includes("slow") ? { text: "On it", hold: never } : step ? says("Made.") : callsTool("write", { path: "made.txt", content: "x" })),
-    { files: { "web/index.html": "" }, side: ({ prompts }) => says(prompts.join().includes("slow") ? "Slow one" : "Quick one") },
+    ({ prompts, step }) =>
+      prompts[0].includes("slow")
+        ? { text: "On it", hold: never }
+        : step
+          ? says("Made.")
+          : callsTool("write", { path: "made.txt", content: "x" }),
+    {
+      files: { "web/index.html": "" },
+      side: ({ prompts }) => says(prompts.join().includes("be slow") ? "be slow" : "make a file"),
+    },
   );
   const { page, app } = await launch(yard);
   const chats = page.getByRole("region", { name: "Chats" });
   await send(page, "be slow");
-  await expect(button(chats, "Slow one Running")).toBeVisible();
+  await expect(button(chats, "be slow Running")).toBeVisible();
 
-  await app.evaluate(({ dialog, Menu }, folder) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
-    Menu.getApplicationMenu()!.getMenuItemById("new-in")!.click();
-  }, join(yard.project, "web"));
+  await app.evaluate(
+    ({ dialog, Menu }, folder) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+      Menu.getApplicationMenu()!.getMenuItemById("new-in")!.click();
+    },
+    join(yard.project, "web"),
+  );
   await expect(page.getByTitle(/^Works in/)).toHaveText("web");
   await send(page, "make a file");
-  await expect(button(chats, "Quick one Needs you")).toBeVisible();
+  await expect(button(chats, "make a file Needs you")).toBeVisible();
   await button(page, "For this session").click();
   await expect.poll(() => yard.files()["web/made.txt"]).toBe("x");
 
-  await button(chats, "Quick one").press("F2");
+  await button(chats, "make a file").press("F2");
   await page.getByLabel("Title").fill("Renamed");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "Renamed" })).toBeVisible();
@@ -45,12 +68,15 @@ test("chats run side by side, each in its folder, and are renamed, archived and 
   await page.keyboard.press("Control+Tab");
   await expect(transcript(page)).toContainText("On it");
   await promptBox(page).press("Escape");
-  await expect(button(chats, "Slow one")).toBeVisible();
+  await expect(button(chats, "be slow")).toBeVisible();
   await page.keyboard.press("ControlOrMeta+K");
   await inspect(page, "palette");
 });
 
-test("a second launch hands over its folder, sizes are remembered, and a folder that has gone is named", async ({ prepare, launch }) => {
+test("a second launch hands over its folder, sizes are remembered, and a folder that has gone is named", async ({
+  prepare,
+  launch,
+}) => {
   const yard = await prepare([]);
   const other = join(yard.scratch, "other");
   mkdirSync(other);
@@ -108,10 +134,15 @@ test("the editor keeps line endings and never overwrites a change made meanwhile
   await expect(editor).toHaveText("const theirs = 3;");
 });
 
-test("the preview reloads on change and cannot reach the app, and the page cannot be led away", async ({ prepare, launch }) => {
+test("the preview reloads on change and cannot reach the app, and the page cannot be led away", async ({
+  prepare,
+  launch,
+}) => {
   const probe = `let parentApi; try { parentApi = typeof parent.desktop } catch { parentApi = "blocked" }
     document.querySelector("p").textContent = [typeof desktop, typeof require, parentApi].join(" ");`;
-  const yard = await prepare([], { files: { "index.html": '<h1>First</h1><p></p><script src="/probe.js"></script>', "probe.js": probe } });
+  const yard = await prepare([], {
+    files: { "index.html": '<h1>First</h1><p></p><script src="/probe.js"></script>', "probe.js": probe },
+  });
   const { page, app } = await launch(yard);
   await runCommand(page, "Preview");
   const address = page.getByLabel("File or address to preview");
@@ -127,9 +158,14 @@ test("the preview reloads on change and cannot reach the app, and the page canno
   await address.press("Enter");
   await expect(frame.locator("body")).toContainText('"data"');
 
-  const stopped = app.evaluate(({ BrowserWindow }) => new Promise((resolve) => {
-    BrowserWindow.getAllWindows()[0].webContents.once("will-frame-navigate", (event) => resolve(event.defaultPrevented));
-  }));
+  const stopped = app.evaluate(
+    ({ BrowserWindow }) =>
+      new Promise((resolve) => {
+        BrowserWindow.getAllWindows()[0].webContents.once("will-frame-navigate", (event) =>
+          resolve(event.defaultPrevented),
+        );
+      }),
+  );
   expect(await page.evaluate(() => typeof (globalThis as any).require)).toBe("undefined");
   await page.evaluate((url) => void (location.href = url), yard.model.origin);
   expect(await stopped).toBe(true);

@@ -13,7 +13,9 @@ test("barn serve admits only its own address, token and origin, and outlives a b
   await using server = await startServe(yard, ["--project", "."]);
   const { hostname, port, pathname, origin } = new URL(server.url);
   const status = (path, headers = {}) =>
-    new Promise((resolve) => get({ hostname, port, path, headers }, (response) => resolve(response.resume().statusCode)));
+    new Promise((resolve) =>
+      get({ hostname, port, path, headers }, (response) => resolve(response.resume().statusCode)),
+    );
   const connect = async (url, options = {}) => {
     const socket = new WebSocket(`${url}engine`, options);
     await once(socket, "open");
@@ -36,6 +38,9 @@ test("barn serve admits only its own address, token and origin, and outlives a b
   socket.send(JSON.stringify({ id: 1, method: "project.list", params: {} }));
   expect(JSON.parse((await once(socket, "message"))[0])).toMatchObject({ id: 1, result: [{ path: yard.project }] });
 
-  expect(await runBarn(yard, ["serve", "--port", port])).toMatchObject({ code: 2, stderr: expect.stringContaining("--port") });
+  expect(await runBarn(yard, ["serve", "--port", port])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--port"),
+  });
   expect((await server.stop()).code).toBe(0);
 });

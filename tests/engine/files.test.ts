@@ -42,7 +42,11 @@ test("a save writes nothing over a file that was changed, deleted or made meanwh
 });
 
 test("a file that the editor would damage is refused", async () => {
-  const { ask } = await open({ "latin.txt": Buffer.from([0x63, 0xe9]), "a.bin": "a\0b", "big.txt": "x".repeat(5_000_001) });
+  const { ask } = await open({
+    "latin.txt": Buffer.from([0x63, 0xe9]),
+    "a.bin": "a\0b",
+    "big.txt": "x".repeat(5_000_001),
+  });
   await expect(ask("file.read", { path: "latin.txt" })).rejects.toThrow("not Unicode text");
   await expect(ask("file.read", { path: "a.bin" })).rejects.toThrow("not Unicode text");
   await expect(ask("file.read", { path: "big.txt" })).rejects.toThrow("over 5 MB");
@@ -51,7 +55,12 @@ test("a file that the editor would damage is refused", async () => {
 test("completion puts names before paths, and leaves out what is ignored", async () => {
   const paths = ["src/Client.ts", "cli/main.ts", "src/public-link.ts", "src/old-cli.ts", "out/cli.js", "other.ts"];
   const { ask } = await open({ ...Object.fromEntries(paths.map((path) => [path, ""])), ".gitignore": "out/" });
-  expect(await ask("file.find", { query: "CLI" })).toEqual(["src/Client.ts", "src/old-cli.ts", "cli/main.ts", "src/public-link.ts"]);
+  expect(await ask("file.find", { query: "CLI" })).toEqual([
+    "src/Client.ts",
+    "src/old-cli.ts",
+    "cli/main.ts",
+    "src/public-link.ts",
+  ]);
   expect(await ask("file.find", { query: "(*" })).toEqual([]);
 });
 
@@ -61,7 +70,10 @@ test("the branch is found from a subfolder and a worktree, and a switch is annou
   git("switch", "-qc", "fix/door");
   await event("file.changed");
   git("worktree", "add", "-qb", "loft", join(scratch, "loft"));
-  expect([await ask("file.branch"), await ask("file.branch", { directory: join(scratch, "loft") })]).toEqual(["fix/door", "loft"]);
+  expect([await ask("file.branch"), await ask("file.branch", { directory: join(scratch, "loft") })]).toEqual([
+    "fix/door",
+    "loft",
+  ]);
 });
 
 test("the preview serves only visible files of its folder, and only under its own name", async () => {
@@ -69,8 +81,14 @@ test("the preview serves only visible files of its folder, and only under its ow
   symlinkSync("../home/.barn/config.json", at("out.json"));
   const { host, port } = new URL(await ask("preview.open", { target: "index.html" }));
   const status = (path, name = host) =>
-    new Promise((resolve) => get({ host: "127.0.0.1", port, path, headers: { host: name } }, (response) => resolve(response.resume().statusCode)));
-  expect(await Promise.all(["/", "/a%20b/", "/.env", "/out.json", "/..%2fhome/.gitconfig"].map((path) => status(path)))).toEqual([200, 200, 404, 404, 404]);
+    new Promise((resolve) =>
+      get({ host: "127.0.0.1", port, path, headers: { host: name } }, (response) =>
+        resolve(response.resume().statusCode),
+      ),
+    );
+  expect(
+    await Promise.all(["/", "/a%20b/", "/.env", "/out.json", "/..%2fhome/.gitconfig"].map((path) => status(path))),
+  ).toEqual([200, 200, 404, 404, 404]);
   expect(await status("/", `localhost:${port}`)).toBe(403);
   expect(await ask("preview.open", { target: "5173" })).toBe("http://localhost:5173/");
   await expect(ask("preview.open", { target: "http://localhost.invalid/" })).rejects.toThrow("only files");
