@@ -26,11 +26,7 @@ export function printModels(models: (ModelInfo & Partial<ModelDetails>)[], curre
     `${model.ref === current ? "*" : " "} ${model.ref}`,
     formatTokens(model.context),
     formatPrice(model),
-    [
-      model.local && "local",
-      model.vision && !model.local && "images",
-      model.installed && formatSize(model.installed.bytes),
-    ]
+    [model.local && "local", model.images && "images", model.installed && formatSize(model.installed.bytes)]
       .filter(Boolean)
       .join(", "),
   ]);

@@ -31,7 +31,7 @@ async function info(engine: Engine, ref: string | undefined, flags: ProjectFlags
     ["Price", `${formatPrice(model)}${model.costOut ? " per million tokens, in / out" : ""}`],
     ["Calls tools", yesOrNo(model.tools)],
     ["Thinks", yesOrNo(model.thinking)],
-    ["Sees images", yesOrNo(model.vision)],
+    ["Sees images", yesOrNo(model.images)],
   ];
   if (installed) {
     rows.push([

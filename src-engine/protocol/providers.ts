@@ -34,6 +34,7 @@ export interface ModelDetails extends ModelInfo {
   /** Null where neither the server nor the catalog says. */
   tools: boolean | null;
   thinking: boolean | null;
+  images: boolean | null;
   /** `assumed`: nothing gave the window, so set it in config. */
   contextSource: "config" | "server" | "catalog" | "assumed";
   /** For a model on Ollama. */

@@ -22,6 +22,7 @@ export function detailsOf(target: Target): ModelDetails {
     maxOutput: model.maxOutput,
     tools: facts.tools ?? null,
     thinking,
+    images: facts.vision ?? null,
     contextSource,
     installed: null,
   };

@@ -16,11 +16,7 @@ const shortList = 8;
 function ModelRow({ model }: { model: ModelDetails }) {
   const { id, ref, provider, installed } = model;
   const isDefault = useSetup((setup) => setup.models?.default === ref);
-  const abilities = [
-    model.tools && "tools",
-    model.thinking && "thinking",
-    model.vision && model.tools !== null && "images",
-  ].filter(Boolean);
+  const abilities = [model.tools && "tools", model.thinking && "thinking", model.images && "images"].filter(Boolean);
   const build = installed ? [formatSize(installed.bytes), installed.parameters, installed.quantization] : [];
   const loaded = installed?.gpuShare != null && `loaded, ${Math.round(installed.gpuShare * 100)}% on GPU`;
   const remove = (): void =>
