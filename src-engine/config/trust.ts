@@ -93,8 +93,10 @@ export class Gate {
       if (dotted === "permission") return this.#rules(file, key, value as Rules, [user.permission]);
       if (key.length === 1 && isValues(value)) return admitEach(value, key);
       if (Array.isArray(value)) {
-        const items = value.filter((item) => this.admits(file, key, item));
-        return items.length > 0 || value.length === 0 ? items : undefined;
+        // An empty list would drop the user's own, such as their checks.
+        if (value.length === 0) return String(valueAt(user, key)) && this.admits(file, key, value) ? value : undefined;
+        const items = value.filter((item) => onlyBlocks(item) || this.admits(file, key, item));
+        return items.length > 0 ? items : undefined;
       }
       return restricts(dotted, value, valueAt(user, key)) || this.admits(file, key, value) ? value : undefined;
     };
@@ -108,6 +110,10 @@ export class Gate {
 
 /** Every other key needs trust, unless it only restricts. */
 const FREE_KEYS = new Set(["protected", "instructions", "agent", "theme", "crew_style"]);
+
+function onlyBlocks(hook: unknown): boolean {
+  return valueAt(hook, ["action"]) === "deny" && valueAt(hook, ["command"]) === undefined;
+}
 
 function restricts(key: string, value: unknown, current: unknown): boolean {
   if (value === current) return !/^(small_)?model$/.test(key);

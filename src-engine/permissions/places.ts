@@ -1,6 +1,6 @@
 // Where a path leads, and which places need a question in every mode.
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { configFolderNames, searchRoots } from "../config/roots.ts";
 import { isSecretFile } from "../config/secret-files.ts";
 import type { Setup } from "../config/setup.ts";
@@ -46,6 +46,12 @@ export function locate({ root, home }: Pick<Grounds, "root" | "home">, given: st
     slashed(isInside(root, absolute) ? relative(root, absolute) || "." : absolute);
   const name = nameOf(real);
   return { real, inside: isInside(root, real), name, names: [...new Set([name, nameOf(resolve(folder, path))])] };
+}
+
+/** A path below a folder, taken as written. */
+export function placeUnder(folder: Place, path: string): Place {
+  const names = folder.names.map((name) => posix.join(name, path));
+  return { real: join(folder.real, path), inside: folder.inside, name: posix.join(folder.name, path), names };
 }
 
 export function isExempt({ scratch }: Grounds, { real }: Place): boolean {

@@ -37,6 +37,7 @@ const deny = (reason: string): Objection => ({ verdict: "deny", reason });
 
 export class Policy {
   readonly at: Situation;
+  readonly #rules = new Map<string, PermissionRule>();
 
   constructor(situation: Situation) {
     this.at = situation;
@@ -51,7 +52,9 @@ export class Policy {
   }
 
   #rule(tool: string): PermissionRule {
-    return ruleFor(tool, this.at.setup.settings.permission, this.at.agent.permission);
+    const rule = this.#rules.get(tool) ?? ruleFor(tool, this.at.setup.settings.permission, this.at.agent.permission);
+    this.#rules.set(tool, rule);
+    return rule;
   }
 
   #granted(tool: string, guarded = false): string[] {
@@ -121,7 +124,8 @@ export class Policy {
 
   read(tool: string, place: Place, kind: "read" | "list" = "read"): Objection | undefined {
     if (isExempt(this.at, place)) return undefined;
-    if (kind === "read" && credentialFiles(this.at).includes(place.real)) return deny(`${place.name} holds keys`);
+    const holdsKeys = credentialFiles(this.at).includes(place.real) || /^\/proc\/.*\/environ$/.test(place.real);
+    if (kind === "read" && holdsKeys) return deny(`${place.name} holds keys`);
     const byRule = this.#denial(tool, place) ?? this.#byRule(tool, place, kind);
     return byRule?.verdict === "deny" ? byRule : (this.#guard(tool, place, kind) ?? byRule);
   }

@@ -55,7 +55,9 @@ async function protectedPaths({ root, setup }: Grounds): Promise<string[]> {
   const { places, patterns } = protectedPlaces(globs);
   const isCovered = (path: string): boolean => places.some((place) => path.startsWith(`${place}/`));
   const found =
-    patterns.length === 0 ? [] : await findFiles(root, (path) => !isCovered(path) && !!protectedBy(globs, path), true);
+    patterns.length === 0
+      ? []
+      : await findFiles(root, (path) => !isCovered(path) && !!protectedBy(globs, path), { ignored: true });
   // The highest protected folder, so that no file can be added to it either.
   const highest = (path: string): string =>
     path.includes("/") && protectedBy(globs, dirname(path)) ? highest(dirname(path)) : path;

@@ -36,10 +36,15 @@ export async function ripgrep(
 export async function findFiles(
   folder: string,
   wanted: (path: string) => boolean,
-  ignored: boolean,
+  options: { ignored: boolean; follow?: boolean },
 ): Promise<string[]> {
   const found: string[] = [];
-  const args = ["--files", "--glob=!node_modules", ...(ignored ? ["--no-ignore"] : [])];
+  const args = [
+    "--files",
+    "--glob=!node_modules",
+    ...(options.ignored ? ["--no-ignore"] : []),
+    ...(options.follow ? ["--follow"] : []),
+  ];
   await ripgrep(args, { cwd: folder }, (path) => !wanted(path) || found.push(path) < 1000);
   return found;
 }

@@ -10,7 +10,7 @@ import type { ToolContext, ToolResult } from "./tool.ts";
 export type Access =
   | { kind: "read" | "list"; path: string }
   /** `preview` gives the diff for a question. It throws if the change cannot be made, so nobody is asked in vain. */
-  | { kind: "write"; path: string; preview(): Promise<string> }
+  | { kind: "write"; path: string; preview(): string }
   | { kind: "command"; line: string; unsandboxed?: boolean };
 
 /** How a command that was permitted is to run. */
@@ -40,7 +40,7 @@ export interface Builtin<Input = never> {
   limit?: number;
   title(input: Input): string;
   /** Without it, only the tool's own rule applies. */
-  access?(input: Input, call: Call): Access | Promise<Access>;
+  access?(input: Input, call: Call): Access;
   run(input: Input, call: Call, clearance: Clearance): Promise<ToolResult>;
 }
 

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { structuredPatch } from "diff";
 import type { Place } from "../permissions/places.ts";
 import { BarnError } from "../protocol/errors.ts";
 import { decodeText } from "../support/encoding.ts";
@@ -50,8 +51,7 @@ function plan(call: Call, { real, name }: Place, change: Change): Plan {
   return { before, known, executable: Boolean(info && info.mode & 0o100), ...change(before, known, name) };
 }
 
-async function unifiedDiff(name: string, before: Buffer | null, after: Buffer): Promise<string> {
-  const { structuredPatch } = await import("diff");
+function unifiedDiff(name: string, before: Buffer | null, after: Buffer): string {
   const linesOf = (bytes: Buffer | null): string[] =>
     bytes?.length
       ? decodeText(bytes)
@@ -85,7 +85,7 @@ export function changeAccess(call: Call, path: string, change: Change): Access {
   return {
     kind: "write",
     path,
-    async preview() {
+    preview() {
       const place = call.locate(path);
       const { before, bytes } = plan(call, place, change);
       return unifiedDiff(place.name, before, bytes);
@@ -114,6 +114,6 @@ export function applyChange(call: Call, path: string, change: Change, replacesAl
       );
     }
     call.seen.set(name, { hash: hash("sha1", bytes), lines: replacesAll || !before || known === "all" ? Infinity : 0 });
-    return { status: "done", output: summary, diff: await unifiedDiff(name, before, bytes) };
+    return { status: "done", output: summary, diff: unifiedDiff(name, before, bytes) };
   });
 }

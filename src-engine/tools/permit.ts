@@ -124,7 +124,7 @@ export class Permits {
         title: titleOf(request, call),
         reason: `${reason.replace(/^(it|the|part)\b/, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`,
         ...(access?.kind === "command" && { command: access.line }),
-        ...(access?.kind === "write" && context.attended && { diff: await access.preview() }),
+        ...(access?.kind === "write" && context.attended && { diff: access.preview() }),
         rules: grants.map(({ tool, pattern }) => `${tool}: ${pattern}`),
       },
       () => !open.every(isSettled),

@@ -234,7 +234,7 @@ export class Toolbox {
     const call = this.#call(context);
     const { workspace } = context;
     const decide = async (): Promise<Decision> => {
-      const request = { tool: tool.name, subject, access: await tool.access?.(input, call) };
+      const request = { tool: tool.name, subject, access: tool.access?.(input, call) };
       const decision = await this.#permits.decide(request, call);
       if (!decision.clearance || decision.clearance.readOnly) return decision;
       const root = workspace.root;

@@ -174,8 +174,7 @@ class Analysis implements ShellLine {
 
   #redirect({ operator, target, descriptor }: Redirect): void {
     if (descriptor?.type === "FileDescriptorVariable") this.#evaluates();
-    // `> >(tee log)` names no file. The command in it is looked at like any other.
-    if (target?.parts?.length === 1 && target.parts[0]?.type === "ProcessSubstitution") return;
+
     for (const word of target ? expand(target, this.#variables) : []) {
       if (operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text)) continue;
       const kinds =
@@ -222,7 +221,8 @@ class Analysis implements ShellLine {
     const wrapped = unwrap(program, args);
     const harmless = genuine && (wrapped.transparent ?? changesNothing(program, args));
     const spellings = spellingsOf(words);
-    this.commands.push({ text: [...setting, ...words.map(({ text }) => text)].join(" "), spellings, harmless });
+    const written = [...setting, ...words.map(({ text }) => text)].join(" ");
+    this.commands.push({ text: wrapped.opaque ? null : written, spellings, harmless });
     if (assignments.length > 0) spellings.push([...assignments, spellings[0]].join(" "));
     if (this.#armed && !harmless) spellings.push(UNKNOWN);
     if (wrapped.anywhere) this.#anywhere(args, spellings);
@@ -277,11 +277,12 @@ class Analysis implements ShellLine {
   }
 
   #enter(program: string, args: Word[]): void {
-    const [target] = args;
-    const followed = program !== "popd" && args.length === 1 && target && !target.glob && !/^[-+]/.test(target.text);
+    const named = args.filter(({ text }) => text !== "--");
+    const [target = literal(this.#variables.get("HOME") ?? UNKNOWN)] = named;
+    const followed = program !== "popd" && named.length <= 1 && !target.glob && !/^[-+]/.test(target.text);
     const entered = within(this.#folders, followed ? target.path : UNKNOWN);
     // Wherever that is, even a bare `ls` would look there.
-    if (!followed) this.files.push({ kind: "list", word: literal("."), folders: entered });
+    if (!followed || named.length === 0) this.files.push({ kind: "list", word: literal("."), folders: entered });
     this.#entered = entered;
     this.#folders = entered.every((folder) => isKnown(folder) && existsSync(folder))
       ? entered

@@ -5,9 +5,9 @@ export interface FileUse {
   /** `list` learns only names and sizes. `maybe` is any argument of a program that we do not know. */
   kind: "read" | "list" | "write" | "remove" | "maybe";
   word: Word;
-  /** It reads every file below: `all`, or those that git does not ignore. */
-  sweep?: "all" | "tracked";
-  /** Globs that narrow a sweep. */
+  /** It reads the files below: `all`, all and through `links`, those `tracked` by git, or those tracked and `visible`. */
+  sweep?: "all" | "links" | "tracked" | "visible";
+  /** Globs that narrow a sweep. One that starts with `!` leaves files out. */
   only?: string[];
 }
 
@@ -31,6 +31,8 @@ const SED_SCRIPT = new RegExp(String.raw`^${SED_STEP}(;\s*${SED_STEP})*;?$`);
 
 const plain = (args: string[]): string[] => operands(args.map(literal)).map(({ text }) => text);
 
+const namesNoVariable = (args: string[]): boolean => !args.some((arg) => /^-[vR]$/.test(arg));
+
 /** Programs that change nothing only with some arguments. */
 const CONDITIONS: Record<string, (args: string[]) => boolean> = {
   find: (args) => !args.some((arg) => /^-(exec|ok|delete|fprint|fls|files0|L$|follow)/.test(arg)),
@@ -41,11 +43,12 @@ const CONDITIONS: Record<string, (args: string[]) => boolean> = {
   file: (args) => !hasOption(args, "Cf", "compile", "files-from"),
   base64: (args) => !hasOption(args, "o", "output"),
   wc: (args) => !hasOption(args, "", "files0-from"),
-  grep: (args) => !hasOption(args, "R", "dereference-recursive"),
-  rg: (args) => !hasOption(args, "zL", "pre", "hostname-bin", "search-zip", "follow"),
+
+  rg: (args) => !hasOption(args, "z", "pre", "hostname-bin", "search-zip"),
   date: (args) => args.every((arg) => /^(\+|-u$|-R$|-I|--iso|--utc)/.test(arg)),
   printf: (args) => !/^-v|%[^a-zA-Z%]*n/.test(args[0] ?? ""),
-  test: (args) => !args.some((arg) => /^-[vR]$/.test(arg)),
+  test: namesNoVariable,
+  "[": namesNoVariable,
   set: (args) => args.length > 0 && args.every((arg) => /^([-+][euxo]+|pipefail)$/.test(arg)),
   read: (args) => args.every((arg) => /^(-r|[a-z_][a-z\d_]*)$/.test(arg)),
   sed: (args) =>
@@ -54,7 +57,6 @@ const CONDITIONS: Record<string, (args: string[]) => boolean> = {
     args.every((arg) => !/^-[^F]/.test(arg)) && !args.some((arg) => /system|getline|ARG[VC]|[|>@]|\\\n/.test(arg)),
   git: gitChangesNothing,
 };
-Object.assign(CONDITIONS, { "[": CONDITIONS["test"], egrep: CONDITIONS["grep"], fgrep: CONDITIONS["grep"] });
 
 const GIT_READERS = names(`status diff log show blame rev-parse rev-list ls-files ls-tree cat-file describe shortlog
   merge-base grep show-ref for-each-ref name-rev diff-tree check-ignore count-objects version`);
@@ -132,6 +134,17 @@ function attached(args: Word[]): Word[] {
   return args.flatMap(({ path }) => /^(?:[\w-]+=@?|@)(.+)/.exec(path)?.slice(1).map(literal) ?? []);
 }
 
+function sweepOf(program: string, args: string[], hasGlob: boolean): FileUse["sweep"] {
+  if (program === "git") return hasOption(args, "", "no-index", "no-exclude-standard") ? "all" : "tracked";
+  if (program !== "rg") {
+    if (hasOption(args, "R", "dereference-recursive")) return "links";
+    return hasOption(args, "rd", "recursive", "directories") ? "all" : undefined;
+  }
+  if (hasOption(args, "L", "follow")) return "links";
+  if (hasGlob || hasOption(args, "u", "no-ignore", "no-ignore-vcs")) return "all";
+  return hasOption(args, ".", "hidden") ? "tracked" : "visible";
+}
+
 function searched(program: string, args: Word[]): FileUse[] {
   const texts = args.map(({ text }) => text);
   const valued =
@@ -142,11 +155,9 @@ function searched(program: string, args: Word[]): FileUse[] {
   const only = (program === "rg" ? valuesOf(args, "g", "i?glob") : valuesOf(args, "", "include")).map(
     ({ text }) => text,
   );
-  let sweep: FileUse["sweep"];
-  if (program === "git") sweep = hasOption(texts, "", "no-index", "no-exclude-standard") ? "all" : "tracked";
-  else if (program !== "rg") sweep = hasOption(texts, "rRd", "recursive", "directories") ? "all" : undefined;
-  else sweep = only.length > 0 || hasOption(texts, "u.", "hidden") ? "all" : undefined;
-  const quiet = texts.some((text) => /^(-[a-zA-Z]*[lq]|--files|--files-with-matches|--exclude=\*?\.env\*)$/.test(text));
+  const sweep = sweepOf(program, texts, only.length > 0);
+  const quiet = texts.some((text) => /^(-[rRniwEF]*[lq][rRniwEF]*|--files|--files-with-matches)$/.test(text));
+  if (program !== "rg") only.push(...valuesOf(args, "", "exclude").map(({ text }) => `!${text}`));
   if (!sweep || quiet) return [...lists, ...as("read", files)];
   const roots = files.length > 0 ? files : [literal(".")];
   return [...lists, ...roots.map((word): FileUse => ({ kind: "read", word, sweep, only }))];

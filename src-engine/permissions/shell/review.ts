@@ -1,10 +1,10 @@
 // Puts each command and file of a shell line before the policy.
 import { existsSync, globSync, statSync } from "node:fs";
-import { basename, isAbsolute, join } from "node:path";
-import { isSecretFile } from "../../config/secret-files.ts";
+import { basename, dirname, isAbsolute, join } from "node:path";
+
 import { isInside } from "../../support/paths.ts";
 import { findFiles } from "../../support/ripgrep.ts";
-import { guardOn, isExempt, locate, type Place } from "../places.ts";
+import { guardOn, isExempt, locate, placeUnder, type Place } from "../places.ts";
 import type { Objection, Policy } from "../policy.ts";
 import { protectedPlaces } from "../protected.ts";
 import { matches } from "../rules.ts";
@@ -37,20 +37,37 @@ function pathsOf({ word }: NamedFile, folder: string): string[] | null {
   return found.length > 0 ? found : [word.path];
 }
 
-async function sweptSecret(
-  policy: Policy,
-  { sweep, only = [] }: NamedFile,
-  place: Place,
-): Promise<Objection | undefined> {
+/** A search through a folder asks if it would come upon a file that asks. */
+async function swept(policy: Policy, { sweep, only = [] }: NamedFile, place: Place): Promise<Objection | undefined> {
   if (!sweep || !existsSync(place.real) || !statSync(place.real).isDirectory()) return undefined;
   const wanted = only.filter((glob) => !glob.startsWith("!"));
-  const isWanted = (name: string): boolean =>
-    wanted.length === 0 || wanted.some((glob) => /[{/]/.test(glob) || matches(glob, basename(name)));
-  const reached = await findFiles(place.real, (name) => isSecretFile(name) && isWanted(name), sweep === "all");
-  const objection = reached.map((name) => policy.read("read", locate(policy.at, name, place.real))).find(Boolean);
+  const isReached = (path: string): boolean =>
+    !(sweep === "visible" && /(^|\/)\./.test(path)) &&
+    !only.some((glob) => glob.startsWith("!") && matches(glob.slice(1), basename(path))) &&
+    (wanted.length === 0 || wanted.some((glob) => /[{/]/.test(glob) || matches(glob, basename(path))));
+  const isGuarded = (path: string): boolean =>
+    sweep === "links"
+      ? policy.read("read", locate(policy.at, path, place.real)) !== undefined
+      : policy.withholds("read", placeUnder(place, path));
+  const options = { ignored: sweep === "all" || sweep === "links", follow: sweep === "links" };
+  const [first] = await findFiles(place.real, (path) => isReached(path) && isGuarded(path), options);
+  const objection = first === undefined ? undefined : policy.read("read", locate(policy.at, first, place.real));
   return (
     objection && { ...objection, reason: `${objection.reason}, and this search would read it (the grep tool skips it)` }
   );
+}
+
+/** Removing a link leaves its target alone. */
+function placeOf({ at }: Policy, { kind }: NamedFile, path: string, folder: string): Place {
+  const isEntry = kind === "remove" && !/(^|\/)\.{0,2}$/.test(path);
+  const parent = isEntry ? locate(at, dirname(path), folder) : undefined;
+  return parent?.inside ? placeUnder(parent, basename(path)) : locate(at, path, folder);
+}
+
+/** An argument that names no file is often a pattern, a URL's path or a separator. */
+function isRead({ kind, redirect }: NamedFile, place: Place): boolean {
+  if (kind === "maybe") return place.real !== "/" && existsSync(place.real);
+  return Boolean(redirect) || place.inside || existsSync(place.real);
 }
 
 function holdsProtected({ at }: Policy, place: Place): Objection | undefined {
@@ -77,16 +94,16 @@ export async function reviewLine(policy: Policy, line: string, sandboxed: boolea
       if (file.kind === "remove") objections.push(holdsProtected(policy, place));
       if (!isExempt(at, place) && guardOn(at, place, "write"))
         opens.push(file.kind === "remove" ? join(place.real, "..") : place.real);
-    } else if (file.kind !== "maybe" || (place.real !== "/" && existsSync(place.real))) {
+    } else if (isRead(file, place)) {
       const objection = policy.read("read", place, file.kind === "list" ? "list" : "read");
-      objections.push(objection ?? (await sweptSecret(policy, file, place)));
+      objections.push(objection ?? (await swept(policy, file, place)));
     }
   };
 
   for (const file of files) {
     for (const folder of file.word.path.length > MAX_PATH && file.kind === "maybe" ? [] : file.folders) {
       const paths = pathsOf(file, folder);
-      for (const path of paths ?? []) await consider(file, locate(at, path, folder));
+      for (const path of paths ?? []) await consider(file, placeOf(policy, file, path, folder));
       if (paths) continue;
       readOnly = false;
       const writes = file.redirect && file.kind === "write";

@@ -33,6 +33,8 @@ function ofPart(part: WordPart, variables: Map<string, string>): Word[] {
       return [literal(part.value)];
     case "Glob":
       return [/[$`]/.test(part.text) ? literal(UNKNOWN) : { ...literal(part.value), glob: true }];
+    case "ProcessSubstitution":
+      return [{ text: UNKNOWN, path: "/dev/fd/63", glob: false }];
     case "DoubleQuoted":
       return ofParts(part.parts, variables);
     case "BraceExpansion":

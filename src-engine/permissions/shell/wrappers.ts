@@ -13,6 +13,8 @@ export interface Wrapped {
   transparent?: boolean;
   /** We cannot tell which argument starts the command, so deny rules are tried from each. */
   anywhere?: boolean;
+  /** Its options hide what it runs, so no allow rule covers it. */
+  opaque?: boolean;
 }
 
 /** What each takes before the command, matched against its arguments with a newline after each. */
@@ -25,7 +27,7 @@ const PREFIXES: Record<string, RegExp> = {
   nice: /^(-n\n-?\d+\n|-n?\d+\n)?/,
   stdbuf: /^(-[ioe]\n?\w+\n)*/,
   timeout: /^(-[ks]\n?\w+\n|--(foreground|preserve-status|(signal|kill-after)=\w+)\n)*[\d.]+[smhd]?\n/,
-  env: /^(-u\n\w+\n)*/,
+  env: /^(-i\n|-u\n\w+\n)*/,
   xargs: /^(-[0rt]+\n|-[nPLd]\n?[^\n]+\n|-I\n?[^\n]+\n)*/,
 };
 
@@ -70,7 +72,8 @@ function prefixed(program: string, prefix: RegExp, args: Word[]): Wrapped {
   const taken = prefix.exec(args.map(({ text }) => `${text.replaceAll("\n", " ")}\n`).join(""))?.[0];
   let inner = args.slice((taken ?? "").split("\n").length - 1);
   if (inner[0]?.text === "--") inner = inner.slice(1);
-  if (taken === undefined || taken.includes(UNKNOWN) || inner[0]?.text.startsWith("-")) return { anywhere: true };
+  if (taken === undefined || taken.includes(UNKNOWN) || inner[0]?.text.startsWith("-"))
+    return { anywhere: true, opaque: true };
   if (program !== "xargs") return { commands: [inner], transparent: inner.length > 0 || program === "exec" };
   const placeholder = /^-I\n?(.+)$/m.exec(taken)?.[1];
   if (inner.length === 0) return {};
