@@ -109,6 +109,13 @@ export const settingsSchema = z.object({
     })
     .prefault({})
     .describe("Commands and blocks around tool calls."),
+  desktop: z
+    .object({
+      notifications: z.boolean().default(true).describe("Notify you when a run ends or needs an answer."),
+      start_at_login: z.boolean().default(false).describe("Open Barnraiser when you log in."),
+    })
+    .prefault({})
+    .describe("The desktop app. Only your own config can set these."),
   theme: z.enum(themes).default("system").describe("The window's colours."),
   crew_style: z.enum(crewStyles).default("farm").describe("How the crew is drawn."),
 });

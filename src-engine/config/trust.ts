@@ -89,6 +89,7 @@ export class Gate {
   config(file: string, values: Values, user: Settings): Values {
     const admit = (value: unknown, key: string[]): unknown => {
       const dotted = key.join(".");
+      if (dotted === "desktop") return undefined;
       if (FREE_KEYS.has(dotted)) return value;
       if (dotted === "permission") return this.#rules(file, key, value as Rules, [user.permission]);
       if (key.length === 1 && isValues(value)) return admitEach(value, key);

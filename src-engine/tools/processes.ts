@@ -14,7 +14,7 @@ export interface Launch {
   argv: string[];
   cwd: string;
   env: Environment;
-  /** Its sandbox ends it when the engine dies, and ends all that it started. */
+  /** Its sandbox ends all that it started when it ends. */
   contained: boolean;
   output(bytes: Buffer): void;
 }
@@ -28,8 +28,17 @@ export interface Process {
 const GRACE_MS = 1500;
 const DRAIN_MS = 250;
 const READING = constants.O_RDONLY | constants.O_NONBLOCK;
-/** Each line lists the live process groups. The input ends when the engine does, however it dies. */
-const REAPER = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups';
+/** Hears of each process group as it starts (+) and ends (-). Its input ends when the engine does, however that dies. */
+const REAPER = `groups=" "
+while read -r change id; do
+  case "$change$groups" in
+    +*) groups="$groups-$id " ;;
+    *" -$id "*) groups="\${groups%% -$id *} \${groups#* -$id }" ;;
+  esac
+done
+kill -s KILL -- $groups`;
+/** A command reports itself, and holds the reaper's input open until it has, so no moment of a crash can miss it. */
+const REPORT_AND_RUN = ["/bin/sh", "-c", 'echo "+ $$" >&3; exec "$@" 3>&-', "sh"];
 const run = promisify(execFile);
 
 function signalAll(ids: number[], signal: NodeJS.Signals): void {
@@ -62,11 +71,13 @@ async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
 
 export class Processes {
   readonly #live = new Set<Process>();
-  readonly #groups = new Set<number>();
-  readonly #idlePipes: number[] = [];
-  #reaper: ChildProcess | undefined;
 
-  async start({ argv: [program = "", ...args], cwd, env, contained, output }: Launch): Promise<Process> {
+  readonly #idlePipes: number[] = [];
+  #reaper: Socket | undefined;
+
+  async start({ argv, cwd, env, contained, output }: Launch): Promise<Process> {
+    const reaper = process.platform === "win32" ? null : this.#reaperInput();
+    const [program = "", ...args] = reaper ? [...REPORT_AND_RUN, ...argv] : argv;
     const pipe = await this.#takePipe();
     const reader =
       pipe === null ? null : new Socket({ fd: openSync(`/proc/self/fd/${pipe}`, READING), writable: false });
@@ -75,7 +86,13 @@ export class Processes {
     try {
       // A session of its own has no terminal, so a password prompt fails at once.
       const detached = process.platform !== "win32";
-      child = spawn(program, args, { cwd, env, detached, windowsHide: true, stdio: ["ignore", writer, writer] });
+      child = spawn(program, args, {
+        cwd,
+        env,
+        detached,
+        windowsHide: true,
+        stdio: ["ignore", writer, writer, reaper ?? "ignore"],
+      });
       if (child.pid === undefined) await once(child, "spawn");
     } catch (error) {
       reader?.destroy();
@@ -85,17 +102,17 @@ export class Processes {
       if (writer !== "pipe") closeSync(writer);
     }
     const pid = child.pid as number;
-    if (!contained) this.#guard(pid, true);
+
     const streams = [reader, child.stdout, child.stderr].filter((stream): stream is Readable => stream !== null);
     const drained = Promise.allSettled(streams.map((stream) => once(stream.on("data", output), "close")));
     const exited = once(child, "exit") as Promise<[number | null, string | null]>;
 
     const ended = exited.then(async ([code, signal]) => {
-      if (!contained && process.platform !== "win32") {
+      if (reaper) {
         // A filter such as `> >(tee log)` gets a moment to finish. Whatever else is left ends with the command.
         await within(DRAIN_MS, drained);
         signalAll([-pid], "SIGKILL");
-        this.#guard(pid, false);
+        reaper.write(`- ${pid}\n`);
       }
       const reusable = await within(DRAIN_MS, drained);
       for (const stream of streams) stream.destroy();
@@ -115,7 +132,7 @@ export class Processes {
 
   async close(): Promise<void> {
     await Promise.all([...this.#live].map((live) => live.stop()));
-    this.#reaper?.stdin?.end();
+    this.#reaper?.end();
     this.#reaper = undefined;
     for (const pipe of this.#idlePipes.splice(0)) closeSync(pipe);
   }
@@ -130,21 +147,17 @@ export class Processes {
     signalAll(tree, "SIGKILL");
   }
 
-  #guard(pid: number, live: boolean): void {
-    if (process.platform === "win32") return;
-    if (live) this.#groups.add(pid);
-    else this.#groups.delete(pid);
-    if (!this.#reaper) {
-      this.#reaper = spawn("/bin/sh", ["-c", REAPER], {
-        cwd: "/",
-        env: {},
-        detached: true,
-        stdio: ["pipe", "ignore", "ignore"],
-      });
-      this.#reaper.on("error", () => {}).unref();
-      (this.#reaper.stdin as Socket).on("error", () => {}).unref();
-    }
-    this.#reaper.stdin?.write(`${[...this.#groups].map((group) => -group).join(" ")}\n`);
+  #reaperInput(): Socket {
+    if (this.#reaper?.writable) return this.#reaper;
+    const child = spawn("/bin/sh", ["-c", REAPER], {
+      cwd: "/",
+      env: {},
+      detached: true,
+      stdio: ["pipe", "ignore", "ignore"],
+    });
+    child.on("error", () => {}).unref();
+    this.#reaper = (child.stdin as Socket).on("error", () => {}).unref();
+    return this.#reaper;
   }
 
   /**

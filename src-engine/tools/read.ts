@@ -68,10 +68,9 @@ class Page {
 }
 
 function isBinary(start: Buffer): boolean {
+  const text = new TextDecoder(splitMark(start).encoding).decode(start);
   // oxlint-disable-next-line no-control-regex
-  const controls: string[] =
-    new TextDecoder(splitMark(start).encoding).decode(start).match(/[\x00-\x06\x0e-\x19]/g) ?? [];
-  return controls.includes("\0") || controls.length > start.length / 10;
+  return text.includes("\0") || (text.match(/[\x01-\x06\x0e-\x19]/g)?.length ?? 0) > start.length / 10;
 }
 
 async function readMedia({ real, name }: Place, size: number, page: Page, vision: boolean): Promise<ToolResult> {
