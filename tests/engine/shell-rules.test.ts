@@ -156,6 +156,8 @@ test("guarded places ask in Full-auto, however they are named", async () => {
     false && cd src; cat ../outside/note
     (cd src); cat ../outside/note
     touch ../outside/new
+    echo x > ../outside/$NAME
+    cat ~/$NAME
     echo x | tee vendor/new
     cp a.txt ..
     mv a.txt ../outside/

@@ -6,7 +6,7 @@ export async function openWorkbench(options: Omit<BarnOptions, "model"> = {}) {
   const replies: Reply[] = [];
   const model = await scriptedModel(() => replies.shift() ?? says("done"));
   const barn = await openBarn({ ...options, model });
-  const use = async (name: string, input: Record<string, unknown>) => {
+  const play = async (name: string, input: Record<string, unknown>) => {
     replies.push(callsTool(name, input));
     await barn.prompt("Go on.");
     return (await barn.messages()).flatMap(({ parts }) => parts.filter((part) => part.type === "tool")).at(-1)!;
@@ -15,8 +15,8 @@ export async function openWorkbench(options: Omit<BarnOptions, "model"> = {}) {
   return Object.assign(barn, {
     model,
     replies,
-    use,
-    bash: (command: string, more = {}) => use("bash", { command, ...more }),
+    use: play,
+    bash: (command: string, more = {}) => play("bash", { command, ...more }),
     async [Symbol.asyncDispose]() {
       await closeBarn();
       await model.close();

@@ -7,7 +7,7 @@ import { findFiles } from "../../support/ripgrep.ts";
 import { guardOn, isExempt, locate, placeUnder, type Place } from "../places.ts";
 import type { Objection, Policy } from "../policy.ts";
 import { protectedPlaces } from "../protected.ts";
-import { matches } from "../rules.ts";
+import { matches, UNKNOWN } from "../rules.ts";
 import { analyse, type ShellLine } from "./analyse.ts";
 import { routinePrefix } from "./programs.ts";
 import { isKnown } from "./words.ts";
@@ -106,10 +106,17 @@ export async function reviewLine(policy: Policy, line: string, sandboxed: boolea
       for (const path of paths ?? []) await consider(file, placeOf(policy, file, path, folder));
       if (paths) continue;
       readOnly = false;
+      // Of `logs/$name` we know the folder, and can judge that much.
+      const start = isKnown(folder) && !isKnown(file.word.path) ? file.word.path.split(UNKNOWN)[0] : undefined;
+      if (start?.includes("/") && file.kind !== "maybe") {
+        const guess = { ...file, sweep: undefined };
+        const isWrite = file.kind === "write" || file.kind === "remove";
+        await consider(guess, locate(at, isWrite ? `${start}…` : start.replace(/[^/]*$/, ""), folder));
+      }
       const writes = file.redirect && file.kind === "write";
       // A command with an unknown argument is not read-only, so it has had to get permission of its own.
       const covered = !file.redirect && !isKnown(file.word.path);
-      if (covered || (at.mode === "auto" && (sandboxed || !writes))) continue;
+      if (covered || (at.mode === "auto" && (sandboxed || !writes || start))) continue;
       const reason = `the file that it ${writes ? "writes" : "uses"} cannot be known beforehand`;
       objections.push(policy.ceiling(reason) ?? { verdict: "ask", reason });
     }
