@@ -14,8 +14,7 @@ history.replaceState(null, "", location.pathname);
 startTheme();
 startSetup();
 startChat();
-void startWorkspace(folder);
-startCommands();
+startCommands(startWorkspace(folder));
 
 // A file dropped beside the composer would otherwise replace the page.
 addEventListener("dragover", (event) => event.preventDefault());

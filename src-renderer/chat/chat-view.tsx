@@ -100,6 +100,7 @@ function Conversation() {
 
 export function ChatView() {
   const [dropping, setDropping] = useState(false);
+  const asking = useWorkspace((state) => currentSession(state)?.activity === "waiting");
   return (
     <div
       className={dropping ? "chat fill dropping" : "chat fill"}
@@ -112,7 +113,7 @@ export function ChatView() {
     >
       <Header />
       <Banners />
-      <div className="conversation fill">
+      <div className={asking ? "conversation asking fill" : "conversation fill"}>
         <Conversation />
         <Todos />
       </div>

@@ -1,4 +1,4 @@
-import { memo, useEffect, useState } from "react";
+import { memo, startTransition, useEffect, useState } from "react";
 import { CopyButton } from "../ui/button.tsx";
 import type { Span } from "./highlighter.ts";
 import "./code.css";
@@ -10,9 +10,13 @@ export function useHighlighted(code: string, language: string): Span[][] {
   useEffect(() => {
     if (!language || code.length > MAX_HIGHLIGHTED_CHARACTERS) return;
     const stale = new AbortController();
-    void import("./highlighter.ts")
-      .then(({ highlight }) => highlight(code, language, stale.signal))
-      .then((spans) => spans && setLines(spans));
+    async function colour(): Promise<void> {
+      const { highlight } = await import("./highlighter.ts");
+      const spans = await highlight(code, language, stale.signal);
+      if (spans) startTransition(() => setLines(spans));
+    }
+    // The text is painted first. Safari has no idle callbacks.
+    (globalThis.requestIdleCallback ?? setTimeout)(() => stale.signal.aborted || colour());
     return () => stale.abort();
   }, [code, language]);
   return lines;

@@ -156,11 +156,13 @@ function onKeyDown(event: KeyboardEvent): void {
     closeScreen();
 }
 
-export function startCommands(): void {
+/** What the main process asks for waits until the workspace is `ready`. */
+export function startCommands(ready: Promise<void>): void {
   commands.push(...table);
   addEventListener("keydown", onKeyDown);
   desktop?.setMenu(table.flatMap(({ id, label, menu, shortcut }) => (menu ? [{ id, label, menu, shortcut }] : [])));
-  desktop?.onRequest((request) => {
+  desktop?.onRequest(async (request) => {
+    await ready;
     if (request.type === "command") perform(commands.find(({ id }) => id === request.id));
     else if (request.type === "folder") void attempt(openFolder(request.path));
     else if (request.type === "notice") toast(request.text, "warning");

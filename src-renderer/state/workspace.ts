@@ -177,10 +177,6 @@ export async function startWorkspace(folder: string | null): Promise<void> {
   } catch (error) {
     set({ error: messageOf(error) });
   }
-  // A folder may have moved, or `barn` may have started a chat, while the user was elsewhere.
-  addEventListener("focus", () => {
-    const { projectId } = get();
-    void attempt(refreshProjects());
-    if (projectId) void attempt(engine.call("session.list", { projectId }).then(addSessions));
-  });
+  // A folder may have moved while the user was elsewhere.
+  addEventListener("focus", () => void attempt(refreshProjects()));
 }

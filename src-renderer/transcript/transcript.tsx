@@ -10,7 +10,7 @@ import { MessageRow } from "./message-row.tsx";
 import { Tail } from "./tail.tsx";
 import "./transcript.css";
 
-const USUAL_ROW_HEIGHT = 72;
+const USUAL_ROW_HEIGHT = 120;
 
 export function Transcript() {
   const total = useChat(({ view }) => view.total);
@@ -31,7 +31,7 @@ export function Transcript() {
     <div className="transcript fill">
       <div ref={scroller} className="scroll" role="log" aria-label="Transcript" aria-live="off" tabIndex={0}>
         <div className="column">
-          <Virtualizer ref={list} scrollRef={scroller} data={rows} itemSize={USUAL_ROW_HEIGHT} bufferSize={400}>
+          <Virtualizer ref={list} scrollRef={scroller} data={rows} itemSize={USUAL_ROW_HEIGHT} bufferSize={200}>
             {(_, index) => <MessageRow key={index} index={index} />}
           </Virtualizer>
           <Tail />

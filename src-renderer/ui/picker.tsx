@@ -36,7 +36,7 @@ export function Options({ id, label, options, active, onActive }: OptionsProps) 
     <div id={id} className="options" role="listbox" aria-label={label} hidden={options.length === 0}>
       {options.map((option, index) => (
         <div
-          key={option.id}
+          key={index}
           id={`${id}-${index}`}
           className="list-row"
           role="option"

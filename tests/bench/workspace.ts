@@ -91,6 +91,8 @@ async function measure() {
     writeFileSync(join(folder, fileName(number)), "");
   }
 
+  for (let number = 0; number < 12; number++) yard.write(`${word(number)}.config.ts`, "");
+
   await using window = await openWindow(yard);
   const { page } = window;
   await promptBox(page).waitFor();

@@ -4,10 +4,10 @@ import fuzzysort from "fuzzysort";
 import { ripgrep } from "../../support/ripgrep.ts";
 
 const MAX_FILES = 500_000;
-const MAX_RESULTS = 50;
+const MAX_RESULTS = 20;
 const PATHS_PER_SLICE = 10_000;
 /** Scoring is slow, so only this many of each kind of match, the shortest, are scored. */
-const SHORTLIST = 200;
+const SHORTLIST = 100;
 const RELIST_AFTER_MS = 2000;
 /** Up to this size a listing is quick enough to wait for. Past it, the search goes on with the last one. */
 const SMALL_TREE = 10_000;
@@ -19,15 +19,20 @@ interface Entry {
 }
 
 /** Shortest first. */
-async function listFiles(directory: string): Promise<Entry[]> {
+async function listFiles(directory: string, ...flags: string[]): Promise<Entry[]> {
   const byLength: Entry[][] = [];
   let count = 0;
-  await ripgrep(["--files", "--glob=!node_modules"], { cwd: directory }, (path) => {
+  await ripgrep(["--files", "--glob=!node_modules", ...flags], { cwd: directory }, (path) => {
     const lower = path.toLowerCase();
     (byLength[path.length] ??= []).push({ path, lower, nameStart: lower.lastIndexOf("/") + 1 });
     return ++count < MAX_FILES;
   });
   return ([] as Entry[]).concat(...byLength.filter(Boolean));
+}
+
+async function topOfLargeTree(directory: string, whole: Promise<Entry[]>): Promise<Entry[]> {
+  const top = await listFiles(directory, "--max-depth=2");
+  return top.length >= MAX_RESULTS / 2 ? top : whole;
 }
 
 function hasInOrder(text: string, letters: string, from: number): boolean {
@@ -87,7 +92,10 @@ export class FileFinder {
   }
 
   async find(directory: string, typed: string): Promise<string[]> {
-    const entries = await this.#entries(directory);
+    const first = this.#index?.directory !== directory;
+    const listing = this.#entries(directory);
+    // A bare `@` need not wait for the whole of a large tree to be listed.
+    const entries = await (first && !typed ? Promise.race([listing, topOfLargeTree(directory, listing)]) : listing);
     const query = typed.toLowerCase().replace(/^\.\/|[\s"]/g, "");
     return query ? rank(entries, query) : entries.slice(0, MAX_RESULTS).map(({ path }) => path);
   }
