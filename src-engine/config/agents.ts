@@ -50,6 +50,9 @@ function fromFile({ segments, dialect, fields, body, source, path }: Definition)
   for (const name of ["mode", "thinking"]) {
     if (typeof given[name] === "string") given[name] = given[name].toLowerCase();
   }
+  for (const name of ["temperature", "top_p", "steps"]) {
+    if (typeof given[name] === "string") given[name] = Number(given[name]);
+  }
   if (given["thinking"] === false) given["thinking"] = "off";
   given["steps"] ??= fields["maxturns"];
   const parsed = agentSchema.safeParse(given);

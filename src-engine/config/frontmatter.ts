@@ -11,6 +11,9 @@ interface Entry {
 /** Fields that hold prose, in which `#` and brackets mean nothing. */
 const PROSE = new Set(["description", "argument-hint", "name"]);
 
+/** Fields that limit an agent, which must not run on a guess at them. A fault in any other costs only that field. */
+const RESTRICTIONS = new Set(["tools", "disallowedtools", "permission"]);
+
 function split(file: string): { entries: Entry[]; body: string } {
   const text = file.replace(/\r\n?/g, "\n");
   const opening = /^\s*---[ \t]*\n/.exec(text);
@@ -35,14 +38,15 @@ async function readEntry(name: string, lines: string[]): Promise<unknown> {
   const quoted = /^"([^"\\\n]*)"$/.exec(value);
   if (quoted) return quoted[1];
   if (PROSE.has(name) && !/^["'|>]/.test(value)) return value.replace(/\s*\n\s*/g, " ");
-  if (/^[^"'[{|>\n]*$/.test(value) && !/:[ \t]*\n/.test(source)) return scalar(value.replace(/(^#\s|\s+#).*/, ""));
+  if (/^(?!["'[{|>])[^\n]*$/.test(value) && !/:[ \t]*\n/.test(source))
+    return scalar(value.replace(/(^#\s|\s+#).*/, ""));
   const { parse } = await import("yaml");
   try {
     const spaced = source.replace(/:(?=\S)/, (colon, at) => (at === source.indexOf(":") ? ": " : colon));
     return Object.values(parse(spaced.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))) as Values)[0];
   } catch {
-    if (PROSE.has(name)) return value;
-    throw new Error(`${name} is not valid YAML`);
+    if (RESTRICTIONS.has(name)) throw new Error(`${name} is not valid YAML`);
+    return value;
   }
 }
 

@@ -51,17 +51,26 @@ function plan(call: Call, { real, name }: Place, change: Change): Plan {
   return { before, known, executable: Boolean(info && info.mode & 0o100), ...change(before, known, name) };
 }
 
+/** The lines from just before the first change to just after the last, so a small edit of a large file stays quick. */
+function changedStretch(before: string, after: string): { skip: number; a: string[]; b: string[] } {
+  const [sharedStart, sharedEnd] = sharedEnds(before, after);
+  let [start, end, skip] = [sharedStart, before.length - sharedEnd, 0];
+  for (let line = 0; line <= CONTEXT; line++) {
+    start = start > 0 ? before.lastIndexOf("\n", start - 1) : -1;
+    end = before.indexOf("\n", end) + 1 || before.length;
+  }
+  for (let at = before.indexOf("\n"); at >= 0 && at <= start; at = before.indexOf("\n", at + 1)) skip++;
+  const linesOf = (text: string): string[] =>
+    text
+      .slice(start + 1, text.length - (before.length - end))
+      .slice(0, MAX_DIFF_CHARACTERS * 5)
+      .replaceAll("\r\n", "\n")
+      .match(/[^\n]*\n|[^\n]+/g) ?? [];
+  return { skip, a: linesOf(before), b: linesOf(after) };
+}
+
 function unifiedDiff(name: string, before: Buffer | null, after: Buffer): string {
-  const linesOf = (bytes: Buffer | null): string[] =>
-    bytes?.length
-      ? decodeText(bytes)
-          .replaceAll("\r\n", "\n")
-          .split(/(?<=\n)/)
-      : [];
-  const [old, fresh] = [linesOf(before), linesOf(after)];
-  // Only the stretch that changed is compared, so a small edit of a large file stays quick.
-  const [skip, end] = sharedEnds(old, fresh).map((shared) => Math.max(0, shared - CONTEXT)) as [number, number];
-  const [a, b] = [old, fresh].map((lines) => lines.slice(skip, lines.length - end)) as [string[], string[]];
+  const { skip, a, b } = changedStretch(before ? decodeText(before) : "", decodeText(after));
   const marked = (lines: string[], sign: string): string[] => lines.map((line) => sign + line.replace(/\n$/, ""));
   const patch =
     a.length > 0

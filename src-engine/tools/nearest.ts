@@ -3,6 +3,7 @@ import { whole } from "./output.ts";
 
 const MAX_LINES = 60;
 const MAX_LINE = 500;
+const REACH = 100_000;
 /** A line that is everywhere, such as a closing brace, says nothing of where the block is. */
 const MAX_REPEATS = 50;
 
@@ -34,7 +35,19 @@ function bestStart(lines: string[], wanted: string[]): number | undefined {
   )?.[0];
 }
 
-export function nearest(text: string, oldText: string, newText: string): string {
+/** In a large file, only the stretch around the longest piece of `oldText` that it holds is compared. */
+function stretchOf(file: string, oldText: string): { text: string; skipped: number } {
+  if (file.length <= 2 * REACH) return { text: file, skipped: 0 };
+  const pieces = [...oldText.split("\n").map((line) => line.trim()), ...wordsOf(oldText)].sort(
+    (a, b) => b.length - a.length,
+  );
+  const anchor = file.indexOf(pieces.slice(0, MAX_LINES).find((piece) => file.includes(piece)) ?? "");
+  const start = anchor > REACH ? file.lastIndexOf("\n", anchor - REACH) + 1 : 0;
+  return { text: file.slice(start, anchor + REACH), skipped: file.slice(0, start).split("\n").length - 1 };
+}
+
+export function nearest(file: string, oldText: string, newText: string): string {
+  const { text, skipped } = stretchOf(file, oldText);
   const lines = text.split("\n");
   const wanted = oldText.replace(/\n$/, "").split("\n");
   const numbered = wanted.every((line) => /^\s*\d+\t/.test(line));
@@ -49,5 +62,5 @@ export function nearest(text: string, oldText: string, newText: string): string 
   if (start === undefined) return `${message} Nothing in it is similar; read it again.`;
   const first = Math.max(0, start - 1);
   const shown = lines.slice(first, first + Math.min(MAX_LINES, wanted.length + 2));
-  return `${message} The nearest text is:\n${shown.map((line, at) => `${first + at + 1}\t${whole(line.slice(0, MAX_LINE))}`).join("\n")}`;
+  return `${message} The nearest text is:\n${shown.map((line, at) => `${skipped + first + at + 1}\t${whole(line.slice(0, MAX_LINE))}`).join("\n")}`;
 }

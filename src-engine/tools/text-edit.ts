@@ -36,6 +36,9 @@ function open(bytes: Buffer): Units {
   };
 }
 
+/** Comparing this many characters at once is far quicker than one by one. */
+const STRIDE = 4096;
+
 const toLf = (text: string): string => text.replaceAll("\r\n", "\n");
 const count = (text: string, part: string): number => text.split(part).length - 1;
 const refuse = (message: string): BarnError => new BarnError("failed", message);
@@ -48,10 +51,13 @@ function checkEncodable(file: Units, units: string): void {
 }
 
 /** How much two texts share at the start, and then at the end. */
-export function sharedEnds(a: ArrayLike<string>, b: ArrayLike<string>): [number, number] {
+export function sharedEnds(a: string, b: string): [number, number] {
   const most = Math.min(a.length, b.length);
   let [start, end] = [0, 0];
+  while (start + STRIDE <= most && a.slice(start, start + STRIDE) === b.slice(start, start + STRIDE)) start += STRIDE;
   while (start < most && a[start] === b[start]) start++;
+  const strideBefore = (text: string): string => text.slice(text.length - end - STRIDE, text.length - end);
+  while (start + end + STRIDE <= most && strideBefore(a) === strideBefore(b)) end += STRIDE;
   while (start + end < most && a[a.length - 1 - end] === b[b.length - 1 - end]) end++;
   return [start, end];
 }

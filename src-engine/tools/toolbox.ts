@@ -243,7 +243,8 @@ export class Toolbox {
       return workspace.root === root ? decision : this.#permits.decide(request, call, decision);
     };
     return this.#audited({ tool: tool.name, subject }, context, decide, async (clearance) => {
-      context.started();
+      // A call that only reads has no effect to cut off, so after a crash it simply runs again.
+      if (!(tool.concurrent && tool.access)) context.started();
       const result = await tool.run(input, call, clearance);
       const bounded = new Bounded(
         tool.limit ?? MAX_OUTPUT,

@@ -81,6 +81,14 @@ test("frontmatter is read as people write it", async () => {
   });
 });
 
+test("a field that is not valid YAML costs its file only if it restricts", async () => {
+  const { fields } = await parseFrontmatter(
+    '---\nallowed-tools: Bash(git commit -m "a": *)\nextra: [a] [b]\n---\nBody',
+  );
+  expect(fields).toEqual({ "allowed-tools": 'Bash(git commit -m "a": *)', extra: "[a] [b]" });
+  await expect(parseFrontmatter("---\ntools: [read\n---")).rejects.toThrow("tools is not valid YAML");
+});
+
 test("a command's arguments go in as typed", () => {
   const fill = (template: string, args: string) =>
     expandCommand({ name: "c", description: "", source: "user", template }, args);

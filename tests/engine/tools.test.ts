@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, linkSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { applyPatch, parsePatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { callsTool } from "../support/scripted-model.ts";
 import { openWorkbench } from "../support/tool-calls.ts";
@@ -33,6 +34,28 @@ describe("files", () => {
     expect(edit.diff).toBe("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n-one\n+1\n the user's\n");
     await barn.use("write", { path: "a.txt", content: "x" });
     expect(barn.files()).toEqual({ "long.txt": "x", "a.txt": "1\nthe user's\n" });
+  });
+
+  test("the diff of a change applies to the old file, and a miss is placed, however far down", async () => {
+    await using barn = await openWorkbench({ files: { long: numbered(30_000) } });
+    await barn.use("read", { path: "long" });
+    const edits = [
+      ["line 1\nline 2\n", ""],
+      ["line 20000\n", "a\n\nb\n"],
+      ["line 30000\n", "end"],
+      ["ne 77\nli", ""],
+    ];
+    for (const [old_string, new_string] of edits) {
+      const before = barn.read("long");
+      const { diff } = await barn.use("edit", { path: "long", old_string, new_string });
+      const { oldStart, lines } = parsePatch(diff!)[0]!.hunks[0]!;
+      expect([applyPatch(before, diff!), before.split("\n")[oldStart - 1]]).toEqual([
+        barn.read("long"),
+        lines[0]!.slice(1),
+      ]);
+    }
+    const miss = await barn.use("edit", { path: "long", old_string: "  line 25000\n  line 25001", new_string: "x" });
+    expect(miss.output).toContain(`${barn.read("long").split("\n").indexOf("line 25000") + 1}\tline 25000`);
   });
 
   test("hard links and modes survive, and a read-only file is left alone", async () => {
