@@ -67,14 +67,27 @@ export class Bounded {
   }
 }
 
+function rubOut(line: string): string {
+  const kept: string[] = [];
+  for (const character of line) {
+    if (character === "\b") kept.pop();
+    else kept.push(character);
+  }
+  return kept.join("");
+}
+
 /** Text as a terminal would leave it: no colour codes, and each redrawn line in its last state. */
 function settle(text: string): string {
-  // oxlint-disable-next-line no-control-regex
-  const plain = stripVTControlCharacters(text.replace(/\x1b\[[01]?G/g, "\r")).replace(/[\x00-\x08\x0e-\x1f]/g, "");
-  if (!plain.includes("\r")) return plain;
+  /* oxlint-disable no-control-regex */
+  const plain = stripVTControlCharacters(text.replace(/\x1b\[[01]?G/g, "\r"))
+    .replaceAll("\0", " ")
+    .replace(/[\x01-\x07\x0e-\x1f]/g, "");
+  /* oxlint-enable no-control-regex */
+  if (!plain.includes("\r") && !plain.includes("\b")) return plain;
+  const lastState = (line: string): string => line.split("\r").findLast(Boolean) ?? "";
   return plain
     .split("\n")
-    .map((line) => line.split("\r").findLast(Boolean) ?? "")
+    .map((line) => (line.includes("\b") ? rubOut(lastState(line)) : lastState(line)))
     .join("\n");
 }
 

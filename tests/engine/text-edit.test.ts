@@ -83,7 +83,7 @@ test("a failed edit shows the nearest text, exactly as it is", () => {
 });
 
 test("command output is the same however its bytes are split", () => {
-  const bytes = Buffer.from("\x1b[31m你好\x1b[0m\r\n1%\r50%\r100%\r\n\x1b[2K\x1b[1Gend 😀");
+  const bytes = Buffer.from("\x1b[31m你好\x1b[0m\r\n1%\r50%\r100%\r\n\x1b[2K\x1b[1G|\b/\bend\0😀");
   fc.assert(
     fc.property(fc.array(fc.nat(bytes.length), { maxLength: 6 }), (cuts) => {
       const screen = new Screen("unused");
