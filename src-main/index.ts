@@ -1,14 +1,15 @@
+import { enableCompileCache } from "node:module";
 import { join, resolve } from "node:path";
 import { app, dialog } from "electron";
 import type { Engine } from "../src-engine/engine.ts";
 import { messageOf } from "../src-engine/protocol/errors.ts";
 import { findHome } from "../src-engine/support/home.ts";
 import { addLoginEnvironment, ownEnvironment } from "./environment.ts";
-import { attachEngine, listenToPage } from "./ipc.ts";
+import { attachEngine, listenToPage, sendFrame } from "./ipc.ts";
 import { setMenu } from "./menu.ts";
 import { registerPageScheme, servePage } from "./page.ts";
 import { hardenSession } from "./security.ts";
-import { askPage, sendToPage, showWindow } from "./window.ts";
+import { askPage, showWindow } from "./window.ts";
 
 /** The last argument, unless that is the app's own folder, as in `electron .`. */
 function folderArgument(): string | undefined {
@@ -30,7 +31,7 @@ const env = ownEnvironment();
 async function start(): Promise<void> {
   await app.whenReady();
   hardenSession();
-  const pageRequested = servePage();
+  servePage();
   listenToPage();
   showWindow(folderArgument());
 
@@ -43,14 +44,14 @@ async function start(): Promise<void> {
     if (process.platform !== "darwin") app.quit();
   });
 
-  // The engine loads while the page's process is busy with its own script.
-  await pageRequested;
+  // The engine loads while the page's process starts.
+  enableCompileCache(join(app.getPath("userData"), "compiled"));
   const { openEngine } = await import("../src-engine/engine.ts");
   const engine = openEngine({ env, attended: true, resident: true });
   closeBeforeQuit(engine);
   attachEngine(engine);
   for (const text of engine.notices) askPage({ type: "notice", text });
-  if (await addLoginEnvironment(env)) sendToPage("engine", { type: "events", events: [{ type: "config.changed" }] });
+  if (await addLoginEnvironment(env)) sendFrame({ type: "events", events: [{ type: "config.changed" }] });
 }
 
 // One instance for each home folder, since Chromium keeps its lock here.

@@ -1,6 +1,6 @@
 import { dialog, ipcMain, nativeTheme } from "electron";
 import type { Engine } from "../src-engine/engine.ts";
-import type { CallFrame } from "../src-engine/protocol/client.ts";
+import type { CallFrame, EngineFrame } from "../src-engine/protocol/client.ts";
 import type { Theme } from "../src-engine/protocol/desktop.ts";
 import { setMenu } from "./menu.ts";
 import { comesFromPage } from "./security.ts";
@@ -16,7 +16,7 @@ function on<Payload>(channel: string, listener: (payload: Payload) => void): voi
 }
 
 export function listenToPage(): void {
-  on<CallFrame>("engine", (frame) => deliver(frame));
+  on<string>("engine", (frame) => deliver(JSON.parse(frame) as CallFrame));
   on("menu", setMenu);
   on<Theme>("theme", (theme) => (nativeTheme.themeSource = theme));
   ipcMain.handle("pick-folder", async (event) => {
@@ -27,10 +27,14 @@ export function listenToPage(): void {
   });
 }
 
+export function sendFrame(frame: EngineFrame): void {
+  sendToPage("engine", JSON.stringify(frame));
+}
+
 /** One port for the life of the app, so that a reloaded or reopened page needs no handshake. */
 export function attachEngine(engine: Engine): void {
   engine.attach({
-    send: (frame) => sendToPage("engine", frame),
+    send: sendFrame,
     listen(listener) {
       deliver = listener;
       return () => (deliver = () => {});

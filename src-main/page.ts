@@ -13,16 +13,12 @@ export function registerPageScheme(): void {
   ]);
 }
 
-/** Resolves once the page has been handed its script. */
-export function servePage(): Promise<void> {
+export function servePage(): void {
   const root = join(import.meta.dirname, "../renderer");
-  const { promise, resolve } = Promise.withResolvers<void>();
   protocol.handle("barn", async (request) => {
     // The URL parser has resolved every `..`, and nothing is decoded after it.
     const { pathname } = new URL(request.url);
     const body = await readFile(join(root, pathname)).catch(() => null);
-    if (!body || pathname.endsWith(".js")) setTimeout(resolve);
     return new Response(body, { status: body ? 200 : 404, headers: { "content-type": lookup(pathname) ?? "" } });
   });
-  return devServer ? Promise.resolve() : promise;
 }

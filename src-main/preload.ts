@@ -1,12 +1,12 @@
 import { contextBridge, ipcRenderer } from "electron";
-import type { EngineFrame } from "../src-engine/protocol/client.ts";
+
 import type { Desktop, Request } from "../src-engine/protocol/desktop.ts";
 
 const desktop: Desktop = {
   port: {
     send: (frame) => ipcRenderer.send("engine", frame),
     listen(listener) {
-      const forward = (_event: unknown, frame: EngineFrame): void => listener(frame);
+      const forward = (_event: unknown, frame: string): void => listener(frame);
       ipcRenderer.on("engine", forward);
       return () => void ipcRenderer.off("engine", forward);
     },

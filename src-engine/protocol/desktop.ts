@@ -1,5 +1,5 @@
 // What the desktop app offers its page beyond the engine. In a browser there is none of it.
-import type { CallFrame, EngineFrame, Port } from "./client.ts";
+import type { Port } from "./client.ts";
 
 export const menuNames = ["File", "Edit", "Chat", "View", "Help"] as const;
 
@@ -21,7 +21,8 @@ export type Request =
 export type Theme = "system" | "dark" | "light";
 
 export interface Desktop {
-  port: Port<CallFrame, EngineFrame>;
+  /** Frames go as JSON: the bridge to the page copies a string far faster than it does objects. */
+  port: Port<string, string>;
   pickFolder(): Promise<string | null>;
   setMenu(entries: MenuEntry[]): void;
   setTheme(theme: Theme): void;

@@ -160,7 +160,9 @@ function onKeyDown(event: KeyboardEvent): void {
 export function startCommands(ready: Promise<void>): void {
   commands.push(...table);
   addEventListener("keydown", onKeyDown);
-  desktop?.setMenu(table.flatMap(({ id, label, menu, shortcut }) => (menu ? [{ id, label, menu, shortcut }] : [])));
+  const entries = table.flatMap(({ id, label, menu, shortcut }) => (menu ? [{ id, label, menu, shortcut }] : []));
+  // Building menus would hold up the main process while the page waits for it.
+  if (desktop) void ready.then(() => requestIdleCallback(() => desktop?.setMenu(entries), { timeout: 1000 }));
   desktop?.onRequest(async (request) => {
     await ready;
     if (request.type === "command") perform(commands.find(({ id }) => id === request.id));
