@@ -46,7 +46,9 @@ function createWindow(folder?: string): BrowserWindow {
   const { webContents } = window;
   // Runs live in this process, so a new page picks them up where they are.
   webContents.on("render-process-gone", (_event, { reason }) => {
-    if (reason !== "clean-exit" && reason !== "launch-failed") webContents.reload();
+    if (reason === "clean-exit" || reason === "launch-failed") return;
+    // A reload from inside this event takes the main process down too.
+    setTimeout(() => window.isDestroyed() || webContents.reload());
   });
   webContents.on("will-prevent-unload", (event) => {
     const message = "A file in the editor has unsaved changes.";

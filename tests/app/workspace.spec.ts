@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { callsTool, never, says } from "../support/scripted-model.ts";
+import { call, callsTool, never, says } from "../support/scripted-model.ts";
 import {
   appRoot,
   electronEnv,
@@ -169,4 +169,30 @@ test("the preview reloads on change and cannot reach the app, and the page canno
   expect(await page.evaluate(() => typeof (globalThis as any).require)).toBe("undefined");
   await page.evaluate((url) => void (location.href = url), yard.model.origin);
   expect(await stopped).toBe(true);
+});
+
+test("a page that crashes comes back, and its run goes on", async ({ prepare, launch }) => {
+  const rest = Promise.withResolvers<void>();
+  const yard = await prepare([
+    { text: "Starting", hold: rest.promise, calls: [call("glob", { pattern: "*" })] },
+    says("Came through."),
+  ]);
+  const { page, app } = await launch(yard);
+  await send(page, "go");
+  await expect(transcript(page)).toContainText("Starting");
+  await app.evaluate(
+    ({ BrowserWindow }) =>
+      new Promise((resolve) => {
+        const { webContents } = BrowserWindow.getAllWindows()[0];
+        webContents.once("did-finish-load", () => resolve(null));
+        process.kill(webContents.getOSProcessId(), "SIGKILL");
+      }),
+  );
+  rest.resolve();
+  // Playwright's handle died with the page.
+  const text = () =>
+    app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript("document.body.innerText"),
+    );
+  await expect.poll(text).toContain("Came through.");
 });
