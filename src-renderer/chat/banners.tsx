@@ -6,6 +6,7 @@ import { chooseProject, forgetProject } from "../sidebar/projects.tsx";
 import { pickFolder } from "../sidebar/folder-picker.tsx";
 import { archiveSession } from "../sidebar/session-actions.tsx";
 import { engine } from "../state/engine.ts";
+import { openFile } from "../state/files.ts";
 import { openScreen } from "../state/layout.ts";
 import { useQuery } from "../state/query.ts";
 import { refreshSetup, useSetup } from "../state/setup.ts";
@@ -88,6 +89,12 @@ function WorkingFolder({ directory }: { directory: string }) {
   );
 }
 
+/** Opens the user's config if the error names it, and else the project's. */
+async function openConfig(projectId: string, error: string): Promise<void> {
+  const own = await engine.call("config.path", { layer: "user" });
+  openFile(error.includes(own) ? own : await engine.call("config.path", { layer: "project", projectId }));
+}
+
 export function Banners() {
   const project = useProject();
   const session = useSession();
@@ -116,9 +123,14 @@ export function Banners() {
         <Notice
           level="error"
           actions={
-            <Button small onClick={refreshSetup}>
-              Try again
-            </Button>
+            <>
+              <Button small onClick={() => void attempt(openConfig(project.id, error))}>
+                Edit the config
+              </Button>
+              <Button small onClick={refreshSetup}>
+                Try again
+              </Button>
+            </>
           }
         >
           {error}

@@ -9,9 +9,10 @@ import { currentSession, useWorkspace } from "../state/workspace.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/status.tsx";
 import { Choices } from "./choices.tsx";
+import { GoalTerms } from "./goal-terms.tsx";
 import { ModelPicker, useModel } from "./model-picker.tsx";
 import { PromptInput } from "./prompt-input.tsx";
-import { sendDraft, stopSession } from "./send.tsx";
+import { isGoal, sendDraft, stopSession } from "./send.tsx";
 import "./composer.css";
 
 export async function attachFiles(files: File[]): Promise<void> {
@@ -76,6 +77,7 @@ export function Composer() {
           onEscape={() => busy && stopSession()}
           onFiles={(files) => void attachFiles(files)}
         />
+        {isGoal(text) && !busy && <GoalTerms draftKey={key} draft={draft} onSend={send} />}
         <div className="composer-bar">
           <IconButton small icon={Paperclip} label="Attach files" onClick={() => chooser.current?.click()} />
           <input

@@ -1,4 +1,3 @@
-import type { Attachment } from "../../src-engine/protocol/methods/sessions.ts";
 import { ShortcutSheet } from "../shell/shortcut-sheet.tsx";
 import { jumpTo } from "../state/chat.ts";
 import { addToHistory, draftKey, setDraft } from "../state/drafts.ts";
@@ -24,17 +23,26 @@ export const windowCommands: Record<string, { description: string; prompts?: tru
   help: { description: "Commands and shortcuts", run: () => showDialog(<ShortcutSheet />) },
 };
 
-export async function sendPrompt(text: string, attachments: Attachment[] = []): Promise<void> {
+export function isGoal(text: string): boolean {
+  return /^\s*\/goal\s/.test(text);
+}
+
+export async function sendPrompt(text: string, { attachments, check, budget }: Partial<Draft> = {}): Promise<void> {
+  const dollars = budget?.trim() ? Number(budget.replace(",", ".")) : undefined;
+  if (isGoal(text) && dollars !== undefined && !(dollars > 0 && Number.isFinite(dollars)))
+    throw new Error("The budget must be a number of dollars above 0, such as 2.5.");
+  const terms = isGoal(text) && { checks: check?.trim() ? [check.trim()] : [], budget: dollars };
   const sessionId = await ensureSession();
   jumpTo("end");
-  await engine.call("session.prompt", { sessionId, text, attachments });
+  await engine.call("session.prompt", { sessionId, text, attachments, ...terms });
 }
 
 /** Empties the composer at once, and fills it again if the engine refuses the prompt. */
-export async function sendDraft({ text: typed, attachments }: Draft): Promise<void> {
-  let text = typed.trim();
+export async function sendDraft(draft: Draft): Promise<void> {
+  const { attachments } = draft;
+  let text = draft.text.trim();
   addToHistory(text);
-  setDraft(draftKey(), () => ({ text: "", attachments: [] }));
+  setDraft(draftKey(), () => ({ text: "", attachments: [], check: "", budget: "" }));
 
   const [, name = "", rest = ""] = /^\/(\w+)(?:\s+(.*))?$/s.exec(text) ?? [];
   const replaced = useSetup.getState().library?.commands.some((own) => own.name === name && own.source !== "builtin");
@@ -44,8 +52,9 @@ export async function sendDraft({ text: typed, attachments }: Draft): Promise<vo
     if (!command.prompts || !rest) return setDraft(draftKey(), () => ({ attachments }));
     text = rest;
   }
-  if (await attempt(sendPrompt(text, attachments).then(() => true))) return;
+  if (await attempt(sendPrompt(text, draft).then(() => true))) return;
   setDraft(draftKey(), (now) => ({
+    ...draft,
     text: [text, now.text].filter(Boolean).join("\n"),
     attachments: [...attachments, ...now.attachments],
   }));

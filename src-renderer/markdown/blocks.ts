@@ -11,7 +11,13 @@ export function splitBlocks(text: string, earlier: Token[] = []): Token[] {
   const head = settled.map(({ raw }) => raw).join("");
   const source = text.replace(/\r\n?/g, "\n");
   if (!source.startsWith(head)) return splitBlocks(text);
-  return [...settled, ...Lexer.lex(source.slice(head.length), { gfm: true })];
+  const raw = source.slice(head.length);
+  try {
+    return [...settled, ...Lexer.lex(raw, { gfm: true })];
+  } catch {
+    // Nested too deep for the parser. HTML is shown as the text that it is, and so is this.
+    return [...settled, { type: "html", block: true, raw, text: raw }];
+  }
 }
 
 const FILE_PATH = /^((?:[\w@.~-]*\/)*[\w@.-]*\.([a-z][a-z\d]{0,7}))(?:(?::|#L)(\d+)(?:[:-]L?\d+)?)?$/i;

@@ -46,6 +46,7 @@ import {
   deleteSession,
   exportFormats,
   exportSession,
+  moveSession,
   renameSession,
 } from "../sidebar/session-actions.tsx";
 import { focusPrompt, startPrompt } from "../state/drafts.ts";
@@ -120,6 +121,7 @@ const table: Command[] = [
   { id: "model", menu: "Chat", label: "Choose a model…", icon: Cpu, when: inProject, run: () => showDialog(<ModelPicker />) },
   { id: "agent", menu: "Chat", label: "Choose an agent…", icon: Bot, when: inProject, run: chooseAgent },
   { id: "rename", menu: "Chat", label: "Rename chat…", icon: Pencil, when: inTopSession, run: () => renameSession(inSession()!) },
+  { id: "move", menu: "Chat", label: "Change the working folder…", icon: FolderOpen, when: inTopSession, run: () => moveSession(inSession()!) },
   { id: "archive", menu: "Chat", label: "Archive chat", icon: Archive, shortcut: "Mod+W", when: inTopSession, run: () => archiveSession(inSession()!, true) },
   { id: "delete", menu: "Chat", label: "Delete chat…", icon: Trash2, when: inTopSession, run: () => deleteSession(inSession()!) },
   { id: "next", menu: "Chat", label: "Next chat", icon: MessagesSquare, shortcut: "Ctrl+Tab", when: inProject, run: () => cycleChats("ArrowDown") },

@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Download, Pencil, Trash2 } from "lucide-react";
+import { Archive, ArchiveRestore, Download, Folder, Pencil, Trash2 } from "lucide-react";
 import type { Session } from "../../src-engine/protocol/chat.ts";
 import { engine } from "../state/engine.ts";
 import { closeDialog, showDialog } from "../state/layout.ts";
@@ -8,6 +8,7 @@ import { confirmThen, Dialog } from "../ui/dialog.tsx";
 import { stepIndex } from "../ui/keys.ts";
 import type { MenuItem } from "../ui/menu.tsx";
 import { TextForm } from "../ui/text-form.tsx";
+import { pickFolder } from "./folder-picker.tsx";
 
 export const exportFormats = [
   { format: "md", label: "Export as Markdown" },
@@ -37,6 +38,11 @@ export function renameSession({ id, title: initial }: Session): void {
 export async function archiveSession({ id }: Session, archived: boolean): Promise<void> {
   await engine.call("session.update", { sessionId: id, archived });
   if (archived && useWorkspace.getState().sessionId === id) newChat();
+}
+
+export async function moveSession({ id, directory: near }: Session): Promise<void> {
+  const directory = await pickFolder(near);
+  if (directory) await engine.call("session.update", { sessionId: id, directory });
 }
 
 export function deleteSession(session: Session): void {
@@ -77,6 +83,7 @@ export function sessionMenu(session: Session): (MenuItem | "line")[] {
       icon: archived ? ArchiveRestore : Archive,
       run: () => void attempt(archiveSession(session, !archived)),
     },
+    { label: "Working folder…", icon: Folder, run: () => void attempt(moveSession(session)) },
     "line",
     ...exports,
     "line",

@@ -6,6 +6,9 @@ import { useWorkspace } from "./workspace.ts";
 export interface Draft {
   text: string;
   attachments: Attachment[];
+  /** For a goal, as typed. */
+  check?: string;
+  budget?: string;
 }
 
 const HISTORY_LENGTH = 100;
@@ -15,6 +18,15 @@ const MAX_STORED_PROMPT = 10_000;
 
 const useDrafts = create<Record<string, Draft>>(() => ({}));
 const storedDraft = (key: string): Draft => ({ text: localStorage.getItem(key) ?? "", attachments: [] });
+
+function store(key: string, text: string): void {
+  try {
+    localStorage.setItem(key, text);
+  } catch (error) {
+    // Full storage must not keep anybody from typing or sending.
+    console.warn(`Could not keep ${key}.`, error);
+  }
+}
 
 export function draftKey(
   { sessionId, projectId }: { sessionId: string | null; projectId: string | null } = useWorkspace.getState(),
@@ -30,7 +42,7 @@ export function setDraft(key: string, change: (draft: Draft) => Partial<Draft>):
   const before = useDrafts.getState()[key] ?? storedDraft(key);
   const draft = { ...before, ...change(before) };
   useDrafts.setState({ [key]: draft });
-  if (draft.text && draft.text.length <= MAX_STORED_DRAFT) localStorage.setItem(key, draft.text);
+  if (draft.text && draft.text.length <= MAX_STORED_DRAFT) store(key, draft.text);
   else localStorage.removeItem(key);
 }
 
@@ -51,5 +63,5 @@ export function promptHistory(): string[] {
 
 export function addToHistory(text: string): void {
   if (!text || text.length > MAX_STORED_PROMPT) return;
-  localStorage.setItem("history", JSON.stringify([...new Set([text, ...promptHistory()])].slice(0, HISTORY_LENGTH)));
+  store("history", JSON.stringify([...new Set([text, ...promptHistory()])].slice(0, HISTORY_LENGTH)));
 }

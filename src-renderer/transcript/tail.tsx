@@ -10,6 +10,12 @@ import { Button } from "../ui/button.tsx";
 import { Notice, Spinner } from "../ui/status.tsx";
 import { useNow } from "../ui/time.ts";
 
+const announcements = {
+  idle: "Ready for a prompt.",
+  running: "The agent is at work.",
+  waiting: "A question is waiting.",
+};
+
 function Retrying({ retry }: { retry: RetryWait }) {
   const seconds = Math.ceil((retry.until - useNow()) / 1000);
   return (
@@ -58,6 +64,10 @@ export function Tail() {
           This run was interrupted. Resuming keeps the work that was finished.
         </Notice>
       )}
+      {/* The log itself is silent, or a screen reader would read each streamed word. */}
+      <p className="sr-only" role="status">
+        {announcements[session.activity]}
+      </p>
       <Questions sessionId={session.id} />
     </div>
   );

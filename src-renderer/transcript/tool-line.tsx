@@ -61,7 +61,7 @@ function ToolState({ part }: { part: ToolPart }) {
   if (part.status === "error") return <span className="figure red">failed</span>;
   if (part.status === "refused") return <span className="figure amber">refused</span>;
   if (part.diff) return <DiffCount {...countChanges(parseHunks(part.diff))} />;
-  return (part.durationMs ?? 0) >= 1000 && <span className="figure">{formatSeconds(part.durationMs ?? 0)}</span>;
+  return (part.durationMs ?? 0) >= 1000 && <span className="figure">· {formatSeconds(part.durationMs ?? 0)}</span>;
 }
 
 function ToolDetail({ part }: { part: ToolPart }) {

@@ -4,6 +4,7 @@ import { Virtualizer } from "virtua";
 import type { VirtualizerHandle } from "virtua";
 import { jumpTo, useChat } from "../state/chat.ts";
 import { IconButton } from "../ui/button.tsx";
+import { Boundary } from "../ui/status.tsx";
 import { useFollow } from "./follow.ts";
 import { useMarks } from "./marks.ts";
 import { MessageRow } from "./message-row.tsx";
@@ -32,7 +33,11 @@ export function Transcript() {
       <div ref={scroller} className="scroll" role="log" aria-label="Transcript" aria-live="off" tabIndex={0}>
         <div className="column">
           <Virtualizer ref={list} scrollRef={scroller} data={rows} itemSize={USUAL_ROW_HEIGHT} bufferSize={200}>
-            {(_, index) => <MessageRow key={index} index={index} />}
+            {(_, index) => (
+              <Boundary key={index}>
+                <MessageRow index={index} />
+              </Boundary>
+            )}
           </Virtualizer>
           <Tail />
         </div>

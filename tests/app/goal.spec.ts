@@ -82,7 +82,7 @@ test("a goal with three workers in Ask mode is answered, merged, reviewed and th
 
 test("a goal runs in a browser through barn serve", async ({ prepare }) => {
   test.skip(Boolean(noChromium), noChromium);
-  const yard = await prepare(script, { files, config });
+  const yard = await prepare(script, { files });
   await using server = await startServe(yard);
   await using browser = await openBrowser(server.url);
   const { page } = browser;
@@ -91,7 +91,15 @@ test("a goal runs in a browser through barn serve", async ({ prepare }) => {
   await page.getByRole("combobox", { name: "Folder" }).fill(`${yard.scratch}/pro`);
   await page.getByRole("option", { name: "project", exact: true }).click();
   await page.getByRole("option", { name: `Open ${yard.project}` }).click();
-  await send(page, goal);
+  await promptBox(page).fill(goal);
+  await page.getByLabel("Done when").fill("node cli.test.mjs");
+  await page.getByLabel("Budget").fill("lots");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("number of dollars");
+  await page.getByLabel("Budget").fill("2");
+  await inspect(page, "browser-goal");
+  await button(page, "Dismiss").click();
+  await button(page, "Send").click();
   await allowThree(page);
   await expect(reportOf(page)).toContainText("Verified");
   await expect(stageOf(page).getByRole("button", { name: /(general|tester).*done/i })).toHaveCount(3);

@@ -140,4 +140,9 @@ test("a project's requests wait for trust, its faults are named, and Settings ed
   await runCommand(page, "Go to the prompt");
   await expect(promptBox(page)).toBeFocused();
   await expect(trust).toBeVisible();
+
+  yard.write(".barn/config.json", '{ "mode": oops }');
+  await button(page, "Edit the config").click();
+  await expect(page.getByRole("textbox", { name: /^Contents of/ })).toContainText("oops");
+  await inspect(page, "broken-config");
 });

@@ -93,3 +93,8 @@ test("shortcuts work on other keyboard layouts", () => {
   expect(matchesShortcut(press("N", "KeyN", { shiftKey: true }), "Mod+N", false)).toBe(false);
   expect(matchesShortcut(press("k", "KeyK"), "Mod+K", true)).toBe(false);
 });
+
+test("Markdown that is nested too deep is kept as text", () => {
+  const text = ">".repeat(20_000);
+  expect(splitBlocks(text)).toMatchObject([{ type: "html", text }]);
+});
