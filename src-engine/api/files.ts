@@ -1,6 +1,7 @@
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { BarnError } from "../protocol/errors.ts";
 import type { fileMethods } from "../protocol/methods/files.ts";
-import { expandTilde } from "../support/paths.ts";
+import { expandTilde, followLinks } from "../support/paths.ts";
 import { FileFinder } from "./files/finder.ts";
 import { browse, findBranch, listFolder } from "./files/folders.ts";
 import { Previews } from "./files/previews.ts";
@@ -18,12 +19,23 @@ export default function handlers({ home, publish, onClose }: Services): Handlers
   });
   const locate = (directory: string, path: string): string => resolve(directory, expandTilde(path, home.userDir));
 
+  /** Ours and ByteBarn's. A config can hold keys too, and a reply can link to any path. */
+  const holdsKeys = (path: string): boolean =>
+    [home.dir, join(home.userDir, ".bytebarn")].some((folder) =>
+      ["auth.json", "config.json"].some((name) => followLinks(join(folder, name)) === followLinks(path)),
+    );
+
   return {
     "file.list"({ directory, path }) {
       watcher.watch(locate(directory, path));
       return listFolder(locate(directory, path));
     },
     "file.read"({ directory, path }) {
+      if (holdsKeys(locate(directory, path)))
+        throw new BarnError(
+          "usage",
+          `${path} can hold provider keys, so it is not shown here. Open it in your own editor.`,
+        );
       watcher.watch(dirname(locate(directory, path)));
       return readText(locate(directory, path));
     },

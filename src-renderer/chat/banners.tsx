@@ -89,10 +89,26 @@ function WorkingFolder({ directory }: { directory: string }) {
   );
 }
 
-/** Opens the user's config if the error names it, and else the project's. */
-async function openConfig(projectId: string, error: string): Promise<void> {
-  const own = await engine.call("config.path", { layer: "user" });
-  openFile(error.includes(own) ? own : await engine.call("config.path", { layer: "project", projectId }));
+/** The user's own config may hold keys, so only the project's is offered for editing. */
+function ConfigError({ projectId, error }: { projectId: string; error: string }) {
+  const { data: path } = useQuery("config.path", { layer: "project", projectId });
+  const actions = (
+    <>
+      {path && error.includes(path) && (
+        <Button small onClick={() => openFile(path)}>
+          Edit the config
+        </Button>
+      )}
+      <Button small onClick={refreshSetup}>
+        Try again
+      </Button>
+    </>
+  );
+  return (
+    <Notice level="error" actions={actions}>
+      {error}
+    </Notice>
+  );
 }
 
 export function Banners() {
@@ -120,21 +136,7 @@ export function Banners() {
           {project.path} has been moved or deleted. Its chats can still be read.
         </Notice>
       ) : error ? (
-        <Notice
-          level="error"
-          actions={
-            <>
-              <Button small onClick={() => void attempt(openConfig(project.id, error))}>
-                Edit the config
-              </Button>
-              <Button small onClick={refreshSetup}>
-                Try again
-              </Button>
-            </>
-          }
-        >
-          {error}
-        </Notice>
+        <ConfigError projectId={project.id} error={error} />
       ) : (
         <TrustPrompt projectId={project.id} />
       )}

@@ -93,3 +93,10 @@ test("the preview serves only visible files of its folder, and only under its ow
   expect(await ask("preview.open", { target: "5173" })).toBe("http://localhost:5173/");
   await expect(ask("preview.open", { target: "http://localhost.invalid/" })).rejects.toThrow("only files");
 });
+
+test("the files that hold provider keys are not read, even through a link", async () => {
+  const { ask, at } = await open({ "~/auth.json": "{}" });
+  symlinkSync("../home/.barn/config.json", at("notes.json"));
+  for (const path of ["~/.barn/auth.json", "notes.json"])
+    await expect(ask("file.read", { path })).rejects.toThrow("provider keys");
+});
