@@ -1,4 +1,4 @@
-import { enableCompileCache } from "node:module";
+import { enableCompileCache, flushCompileCache } from "node:module";
 import { join, resolve } from "node:path";
 import { app, dialog } from "electron";
 import type { Engine } from "../src-engine/engine.ts";
@@ -22,6 +22,8 @@ function closeBeforeQuit(engine: Engine): void {
   // Not `before-quit`: a window with unsaved edits may still call the quit off.
   app.once("will-quit", (event) => {
     event.preventDefault();
+    // `app.exit` does not let Node do this.
+    flushCompileCache();
     void engine.close().finally(() => app.exit());
   });
 }

@@ -17,14 +17,20 @@ import {
 } from "../state/workspace.ts";
 import { FindBar } from "../transcript/find-bar.tsx";
 import { Todos } from "../transcript/todos.tsx";
-import { Transcript } from "../transcript/transcript.tsx";
+
 import { Button, IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { Failure, Loading } from "../ui/status.tsx";
 import { Banners } from "./banners.tsx";
 import { NewChat } from "./new-chat.tsx";
 import { StagePane } from "./stage-pane.tsx";
+import "../transcript/transcript.css";
 import "./chat.css";
+
+// The prompt does not wait for it, and the first chat that is opened does not either.
+const Transcript = onDemand(async () => ({ default: (await import("../transcript/transcript.tsx")).Transcript }));
+setTimeout(() => void Transcript.preload(), 500);
 
 function Header() {
   const session = useSession();

@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { emptyCrew, hasLeft, reduceCrew } from "../../src-engine/protocol/crew.ts";
 import type { CrewView, Member } from "../../src-engine/protocol/crew.ts";
 import { formatClock } from "../../src-engine/protocol/format.ts";
-import { showQuestion } from "../questions/questions.tsx";
+import { showQuestion } from "../questions/show-question.ts";
 import { OutcomeBadge } from "../review/outcome.tsx";
 import { useChat } from "../state/chat.ts";
 import { useBeats } from "../state/crew.ts";

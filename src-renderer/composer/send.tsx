@@ -5,7 +5,7 @@ import type { Draft } from "../state/drafts.ts";
 import { engine } from "../state/engine.ts";
 import { openPanel, openScreen, showDialog } from "../state/layout.ts";
 import { useSetup } from "../state/setup.ts";
-import { attempt } from "../state/toasts.ts";
+import { attempt, useToasts } from "../state/toasts.ts";
 import { choose, ensureSession, newChat, useWorkspace } from "../state/workspace.ts";
 import { ModelPicker } from "./model-picker.tsx";
 
@@ -42,6 +42,7 @@ export async function sendDraft(draft: Draft): Promise<void> {
   const { attachments } = draft;
   let text = draft.text.trim();
   addToHistory(text);
+  useToasts.setState({ toasts: [] });
   setDraft(draftKey(), () => ({ text: "", attachments: [], check: "", budget: "" }));
 
   const [, name = "", rest = ""] = /^\/(\w+)(?:\s+(.*))?$/s.exec(text) ?? [];

@@ -38,7 +38,7 @@ import { themes } from "../../src-engine/protocol/library.ts";
 import { modeLooks } from "../composer/choices.tsx";
 import { ModelPicker } from "../composer/model-picker.tsx";
 import { stopSession } from "../composer/send.tsx";
-import { showQuestion } from "../questions/questions.tsx";
+import { showQuestion } from "../questions/show-question.ts";
 import { chooseProject, newChatInFolder, showProjects, watchDemo } from "../sidebar/projects.tsx";
 import {
   archiveSession,

@@ -9,7 +9,6 @@ import { useFollow } from "./follow.ts";
 import { useMarks } from "./marks.ts";
 import { MessageRow } from "./message-row.tsx";
 import { Tail } from "./tail.tsx";
-import "./transcript.css";
 
 const USUAL_ROW_HEIGHT = 120;
 
