@@ -107,7 +107,7 @@ export default function handlers(services: Services): Handlers<typeof queueMetho
         .select("WHERE status = 'running'")
         .filter(({ owner }) => store.owners.isSelf(owner)).length;
       const waiting = store.jobs.select(
-        "WHERE endedAt IS NULL AND projectId NOT IN (SELECT projectId FROM paused_queue)",
+        "WHERE endedAt IS NULL AND status = 'pending' AND projectId NOT IN (SELECT projectId FROM paused_queue)",
       ).length;
       return { running, waiting, scheduled: store.routines.select("WHERE nextAt IS NOT NULL").length };
     },
@@ -186,6 +186,9 @@ export default function handlers(services: Services): Handlers<typeof queueMetho
       store.jobs
         .select(`WHERE NOT seen AND endedAt IS NOT NULL ORDER BY endedAt DESC LIMIT ${4 * HISTORY}`)
         .map((row) => jobs.view(row)),
-    "digest.dismiss": () => void store.db.run("UPDATE job SET seen = 1 WHERE NOT seen AND endedAt IS NOT NULL"),
+    "digest.dismiss"() {
+      const sql = "UPDATE job SET seen = 1 WHERE NOT seen AND endedAt IS NOT NULL RETURNING projectId";
+      new Set(store.db.all<{ projectId: string }>(sql).map(({ projectId }) => projectId)).forEach(changed);
+    },
   };
 }

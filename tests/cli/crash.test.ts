@@ -29,7 +29,7 @@ function stepsOf(prompt: string): Reply[][] {
   return [
     repeatable(edits("shared.txt", `${name}=0`, `${name}=1`)),
     appendsOnce(`${name}.log`),
-    repeatable(runs(`sleep 600 & mkdir -p ${name}; for n in ${many.join(" ")}; do echo $n > ${name}/$n; done`)),
+    repeatable(runs(`sh many.sh ${name}`)),
   ];
 }
 
@@ -42,7 +42,9 @@ function script({ prompts, body }: Request): Reply {
   return step?.[results.length > 0 && wasCutOff(results.at(-1)) ? 1 : 0] ?? says("done");
 }
 
+const manyScript = `sleep 600 & mkdir -p $1; for n in ${many.join(" ")}; do echo $n > $1/$n; done`;
 const expected = {
+  "many.sh": manyScript,
   "shared.txt": "a=1\nb=1\nc=1\n",
   "lead.log": "once\n",
   ...Object.fromEntries(
@@ -50,7 +52,12 @@ const expected = {
   ),
 };
 const yardFor = (model, sandbox: boolean) =>
-  makeYard({ model, git: true, files: { "shared.txt": "a=0\nb=0\nc=0\n" }, config: { sandbox: { enabled: sandbox } } });
+  makeYard({
+    model,
+    git: true,
+    files: { "many.sh": manyScript, "shared.txt": "a=0\nb=0\nc=0\n" },
+    config: { sandbox: { enabled: sandbox } },
+  });
 
 function processesOf(home: string): string[] {
   return readdirSync("/proc").filter((pid) => {

@@ -109,9 +109,7 @@ test("a real npm install in a fork, even unconfined, leaves the project's and a 
     byPrompt({
       Goal: [callsTools(task("a"), task("b"))],
       "<a>": [
-        runs(
-          "npm install --offline --no-audit --install-links ./next && echo broken > node_modules/other/index.js; cat node_modules/dep/index.js",
-        ),
+        runs("npm install --offline --no-audit --install-links ./next && sh patch.sh; cat node_modules/dep/index.js"),
         meet(),
       ],
       "<b>": [runs("touch b.txt"), meet(runs("cat node_modules/dep/index.js node_modules/other/index.js"))],
@@ -125,6 +123,7 @@ test("a real npm install in a fork, even unconfined, leaves the project's and a 
     "node_modules/other/package.json": manifest("other", "1.0.0"),
     "node_modules/other/index.js": "other-one\n",
     "next/package.json": manifest("dep", "2.0.0"),
+    "patch.sh": "echo broken > node_modules/other/index.js",
     "next/index.js": "dep-two\n",
   };
   await using barn = await openBarn({ model, files, config: unconfined });
