@@ -1,7 +1,10 @@
 #!/usr/bin/env node
 // Kept tiny, and within what Node 20 can parse: an old Node must get as far as finding a newer one.
-import module from "node:module";
+import { existsSync } from "node:fs";
+import { enableCompileCache } from "node:module";
+import { join } from "node:path";
 import { version } from "../package.json";
+import { findHome } from "../src-engine/support/home.ts";
 
 const args = process.argv.slice(2);
 
@@ -10,6 +13,8 @@ if (args[0] === "--version" || args[0] === "-V") {
 } else if (Number.parseInt(process.versions.node) < 24) {
   void import("./newer-node.ts").then(({ relaunch }) => relaunch(import.meta.url, args));
 } else {
-  module.enableCompileCache();
+  const home = findHome(process.env).dir;
+  // Not in the temporary folder, where a sandboxed command could plant code for the next start.
+  if (existsSync(home)) enableCompileCache(join(home, "cache"));
   void import("./main.ts").then(({ main }) => main(args, version));
 }
