@@ -2,9 +2,9 @@
 import type { Engine } from "../src-engine/engine.ts";
 import { reportLines } from "../src-engine/protocol/report-text.ts";
 import type { Run, RunReport } from "../src-engine/protocol/runs.ts";
-import { hasTerminal, type ProjectFlags } from "./host.ts";
+import { hasTerminal, type RunFlags } from "./host.ts";
 import { Narrator } from "./narrator.ts";
-import { print, printJson, progress } from "./output.ts";
+import { outcomeStyle, print, printJson, progress } from "./output.ts";
 
 function printResult({ run, text, checks, tasks, remarks }: RunReport): void {
   const { sessionId: session, cost, refusals, reason } = run;
@@ -19,14 +19,12 @@ function printEnd(report: RunReport, streamed: boolean): void {
     return progress(`Interrupted. Continue with: barn resume ${run.sessionId}`, "yellow");
   if (run.kind === "chat" && run.status !== "failed" && run.refusals === 0 && tasks.length === 0) return;
   const [headline = "", ...details] = reportLines(report);
-  const colour =
-    run.status === "failed" ? "red" : run.status === "verified" || run.status === "done" ? "green" : "yellow";
-  progress(`\n${headline}`, ["bold", colour]);
+  progress(`\n${headline}`, ["bold", outcomeStyle(run.status)]);
   for (const line of details) progress(line);
 }
 
-export async function follow(engine: Engine, flags: ProjectFlags, start: () => Promise<Run>): Promise<RunReport> {
-  const narrator = new Narrator();
+export async function follow(engine: Engine, flags: RunFlags, start: () => Promise<Run>): Promise<RunReport> {
+  const narrator = new Narrator(flags.verbose ?? false);
   engine.subscribe(flags.json ? printJson : (event) => narrator.hear(event));
   if (hasTerminal(flags)) (await import("./ask.ts")).answerOnTerminal(engine, (busy) => narrator.hold(busy));
 

@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { openEngine, type Engine, type EngineOptions } from "../src-engine/engine.ts";
 import { modes, type Mode, type Project } from "../src-engine/protocol/chat.ts";
+import type { Client } from "../src-engine/protocol/client.ts";
 import { progress } from "./output.ts";
 
 export interface ProjectFlags {
@@ -15,7 +16,15 @@ export interface RunFlags extends ProjectFlags {
   agent?: string;
   mode?: Mode;
   session?: string;
+  continue?: boolean;
   sandbox?: boolean;
+  memory?: boolean;
+  stream?: boolean;
+  maxIterations?: number;
+  contextSize?: number;
+  temperature?: number;
+  verbose?: boolean;
+  debug?: boolean;
 }
 
 export function projectFlags(command: Command): Command {
@@ -34,7 +43,17 @@ export function runFlags(command: Command): Command {
     .option("--model <provider/id>", "the model")
     .option("--agent <name>", "the agent")
     .addOption(modeOption())
-    .option("--session <id>", "continue this chat")
+    .option("--session <chat>", "continue this chat, by its name or id")
+    .addOption(new Option("-c, --continue", "continue the project's latest chat").conflicts("session"))
+    .option("--max-iterations <count>", "the most requests that the agent may make for one prompt", wholeNumber)
+    .option("--context-size <tokens>", "the model's context window", wholeNumber)
+    .option("--temperature <number>", "the sampling temperature, from 0 to 2", temperature)
+    .option("--no-stream", "ask for each reply in one piece")
+    .addOption(
+      new Option("--no-memory", "use no project memory, and keep no history").conflicts(["session", "continue"]),
+    )
+    .option("--verbose", "show whole tool output, and in a chat, reasoning")
+    .option("--debug", "write every engine event to a log file")
     .option("--no-sandbox", "run Full-auto commands without the OS sandbox");
 }
 
@@ -43,6 +62,17 @@ export function positiveNumber(text: string): number {
   if (!(value > 0 && Number.isFinite(value)))
     throw new InvalidArgumentError("It must be a number above 0, such as 2.5.");
   return value;
+}
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
+  return Number(text);
+}
+
+function temperature(text: string): number {
+  if (!(text.trim() && Number(text) >= 0 && Number(text) <= 2))
+    throw new InvalidArgumentError("It must be a number from 0 to 2.");
+  return Number(text);
 }
 
 export function hasTerminal(flags: ProjectFlags): boolean {
@@ -55,7 +85,16 @@ export async function withEngine<T>(
   options: Partial<EngineOptions> = {},
 ): Promise<T> {
   const overrides = { ...(flags.sandbox === false && { sandbox: { enabled: false } }), ...options.overrides };
+  const tuning = {
+    steps: flags.maxIterations,
+    context: flags.contextSize,
+    temperature: flags.temperature,
+    stream: flags.stream && undefined,
+  };
   const engine = openEngine({
+    tuning,
+    stateless: flags.memory === false,
+    debug: flags.debug,
     env: process.env,
     attended: hasTerminal(flags),
     resident: false,
@@ -71,7 +110,7 @@ export async function withEngine<T>(
   }
 }
 
-export function openProject(engine: Engine, flags: ProjectFlags): Promise<Project> {
+export function openProject(engine: Client, flags: ProjectFlags): Promise<Project> {
   return engine.call("project.open", { path: flags.project ?? "." });
 }
 

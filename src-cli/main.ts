@@ -14,7 +14,15 @@ function exitCodeOf(error: unknown): number {
   return error.code === "failed" || error.code === "internal" ? 1 : 2;
 }
 
-export async function main(args: string[], version: string): Promise<void> {
+/** With no command, `barn` is `barn chat`. */
+function withCommand(args: string[]): string[] {
+  const [first = "-"] = args;
+  if (!first.startsWith("-") || first === "-h" || first === "--help") return args;
+  return args.includes("--eval") ? ["eval", ...args.filter((arg) => arg !== "--eval")] : ["chat", ...args];
+}
+
+export async function main(typed: string[], version: string): Promise<void> {
+  const args = withCommand(typed);
   // A reader that has gone, as with `| head`, is no reason to leave a run half done.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const program = new Command("barn")
@@ -22,7 +30,7 @@ export async function main(args: string[], version: string): Promise<void> {
     .version(version)
     .exitOverride();
   // Only the command that was asked for is loaded.
-  const named = commands[`./commands/${args[0]}.ts`];
+  const named = args[0] === "help" || args[0] === "completion" ? undefined : commands[`./commands/${args[0]}.ts`];
   for (const define of await Promise.all((named ? [named] : Object.values(commands)).map((load) => load())))
     define(program);
   try {

@@ -12,6 +12,11 @@ export class Narrator {
   readonly #textParts = new Set<string>();
   #held: EngineEvent[] | undefined;
   #midLine = false;
+  readonly #verbose: boolean;
+
+  constructor(verbose: boolean) {
+    this.#verbose = verbose;
+  }
 
   /** While a question is on screen, news waits. */
   hold(held: boolean): void {
@@ -90,7 +95,8 @@ export class Narrator {
       return;
     if (!this.#told.has(part.id)) this.#say(sessionId, `${part.tool} ${part.title.split("\n")[0]}`, "dim");
     this.#told.add(part.id);
-    if (part.status === "error" || part.status === "refused") {
+    if (this.#verbose && part.status !== "running") this.#say(sessionId, (part.diff ?? part.output).trimEnd(), "dim");
+    else if (part.status === "error" || part.status === "refused") {
       const lines = part.output.trim().split("\n");
       const gist = part.tool === "bash" && part.status === "error" ? lines.at(-1) : lines[0];
       this.#say(sessionId, `  ${gist?.slice(0, 300)}`, "yellow");

@@ -26,7 +26,7 @@ export async function promptFrom(words: string[]): Promise<string> {
 
 export async function runOnce(text: string, flags: OneShotFlags): Promise<void> {
   await withEngine(flags, async (engine) => {
-    const { id: sessionId } = await sessionFor(engine, flags);
+    const { id: sessionId, title } = await sessionFor(engine, flags);
     try {
       await follow(engine, flags, () =>
         engine.call("session.prompt", { sessionId, text, checks: flags.check, budget: flags.budget }),
@@ -34,7 +34,7 @@ export async function runOnce(text: string, flags: OneShotFlags): Promise<void> 
     } catch (error) {
       // A prompt that was turned down leaves no empty chat behind.
       const { total } = await engine.call("session.messages", { sessionId, count: 1 });
-      if (!flags.session && total === 0) await engine.call("session.delete", { sessionId });
+      if (!title && total === 0) await engine.call("session.delete", { sessionId });
       throw error;
     }
   });

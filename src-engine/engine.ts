@@ -3,12 +3,14 @@ import * as z from "zod";
 import { Journal } from "./agent/journal.ts";
 import { Questions } from "./agent/questions.ts";
 import { openBus } from "./api/bus.ts";
+import { startLog } from "./api/log.ts";
 import { dispatcher } from "./api/dispatch.ts";
 import { serve } from "./api/port.ts";
 import type { Services } from "./api/services.ts";
 import { Configs } from "./config/configs.ts";
 import { recover } from "./crew/recovery.ts";
 import { Runs } from "./crew/runs.ts";
+import type { Tuning } from "./crew/tuning.ts";
 import type { CallFrame, Client, EngineFrame, Port } from "./protocol/client.ts";
 import { Providers } from "./providers/providers.ts";
 import { Store } from "./store/store.ts";
@@ -28,6 +30,13 @@ export interface EngineOptions {
   trust?: boolean;
   /** Config that overrides both layers. */
   overrides?: Record<string, unknown>;
+  tuning?: Tuning;
+  /** Watches config files for changes. Default: as `resident`. */
+  watch?: boolean;
+  /** Project memory is off, and chats are deleted when the engine closes. */
+  stateless?: boolean;
+  /** Logs every event, and not only faults. */
+  debug?: boolean;
   /** The time by which routines fall due. */
   clock?: Clock;
 }
@@ -44,25 +53,31 @@ export interface Engine extends Client {
 // Most schemas are used once or twice, so compiling each to code would cost more than it saves.
 z.config({ jitless: true });
 
-export function openEngine({
-  env,
-  attended,
-  resident,
-  trust = false,
-  overrides,
-  clock = systemClock,
-}: EngineOptions): Engine {
+export function openEngine(options: EngineOptions): Engine {
+  const {
+    env,
+    attended,
+    resident,
+    watch = resident,
+    trust = false,
+    stateless = false,
+    overrides,
+    tuning = {},
+    clock = systemClock,
+  } = options;
   const home = findHome(env);
   const store = new Store(home.dir);
-  const { publish, subscribe } = openBus(store, resident);
+  if (stateless) store.db.get("PRAGMA secure_delete = ON");
+  const { publish, subscribe } = openBus(store, resident, stateless);
+  const log = startLog(home, subscribe, options.debug ?? false);
   const closing = new AbortController();
-  const configs = new Configs(home, { trust, watch: resident, overrides }, publish);
+  const configs = new Configs(home, { trust, watch, overrides }, publish);
   const journal = new Journal(store, publish);
   const providers = new Providers(home, configs, publish);
   const toolbox = new Toolbox({ home, store, configs, publish });
   const workspaces = new Workspaces(home, store, publish);
   const crew = { home, store, journal, providers, toolbox, workspaces, questions: new Questions(journal) };
-  const runs = new Runs(crew, configs, attended);
+  const runs = new Runs(crew, configs, { attended, tuning });
   const disposals: Parameters<Services["onClose"]>[0][] = [];
   const call = dispatcher({
     ...crew,
@@ -71,16 +86,20 @@ export function openEngine({
     publish,
     subscribe,
     resident,
+    stateless,
+    log,
     clock,
     closing: closing.signal,
     onClose: (dispose) => void disposals.push(dispose),
   });
   recover(crew);
-  if (resident) void call("queue.wake", {}).catch(() => {});
+  const forgetting = runs.forgetEphemeral((owner) => !store.owners.isAlive(owner)).catch(log.fault);
+  if (resident) void call("queue.wake", {}).catch(log.fault);
 
   async function close(): Promise<void> {
     closing.abort();
-    await runs.close();
+    await Promise.all([runs.close(), forgetting]);
+    if (stateless) await runs.forgetEphemeral((owner) => store.owners.isSelf(owner));
     await Promise.allSettled([...disposals.map(async (dispose) => dispose()), toolbox.close(), workspaces.close()]);
     providers.close();
     configs.close();
@@ -89,9 +108,12 @@ export function openEngine({
   let closed: Promise<void> | undefined;
 
   return {
-    notices: store.setAside
-      ? [`The database was damaged, so a new one was started. The old one is kept as ${store.setAside}.`]
-      : [],
+    notices: [
+      ...(store.setAside
+        ? [`The database was damaged, so a new one was started. The old one is kept as ${store.setAside}.`]
+        : []),
+      ...(options.debug ? [`Events are logged to ${log.path}.`] : []),
+    ],
     call: call as Client["call"],
     subscribe,
     attach: (port) => serve(port, call, subscribe),

@@ -7,7 +7,7 @@ export interface Bus {
 }
 
 /** Delivers events in this process. Those that another window should show also go to the engines behind those windows. */
-export function openBus(store: Store, resident: boolean): Bus {
+export function openBus(store: Store, resident: boolean, stateless: boolean): Bus {
   const listeners = new Set<(event: EngineEvent) => void>();
   const deliver: Publish = (event) => listeners.forEach((listener) => listener(event));
   /** What was last relayed of each session and run: their counters change at every step, and are not news. */
@@ -40,7 +40,7 @@ export function openBus(store: Store, resident: boolean): Bus {
 
   return {
     publish(event) {
-      if (travels(event)) store.relay.send(event);
+      if (!stateless && travels(event)) store.relay.send(event);
       deliver(event);
     },
     subscribe(listener) {

@@ -5,7 +5,7 @@ import type { Services } from "./services.ts";
 type Group = Record<string, (input: unknown) => unknown>;
 
 const modules = import.meta.glob<(services: Services) => Group>(
-  ["./*.ts", "!./services.ts", "!./port.ts", "!./bus.ts"],
+  ["./*.ts", "!./services.ts", "!./port.ts", "!./bus.ts", "!./log.ts"],
   {
     import: "default",
   },
@@ -30,6 +30,11 @@ export function dispatcher(services: Services): (name: string, params: unknown) 
         group,
         load().then((handlers) => handlers(services)),
       );
-    return (await loaded.get(group))?.[name]?.(parsed.data);
+    try {
+      return await (await loaded.get(group))?.[name]?.(parsed.data);
+    } catch (error) {
+      if (!(error instanceof BarnError)) services.log.fault(error);
+      throw error;
+    }
   };
 }

@@ -5,7 +5,7 @@ import { BarnError } from "../protocol/errors.ts";
 import type { projectMethods } from "../protocol/methods/projects.ts";
 import { newId } from "../support/ids.ts";
 import { expandTilde } from "../support/paths.ts";
-import type { Handlers, Services } from "./services.ts";
+import { projectPath, type Handlers, type Services } from "./services.ts";
 
 export function realFolder({ home }: Services, typed: string): string {
   const path = resolve(expandTilde(typed, home.userDir));
@@ -41,6 +41,10 @@ export default function handlers(services: Services): Handlers<typeof projectMet
         await runs.delete(id);
       store.projects.delete(projectId);
       publish({ type: "project.forgotten", projectId });
+    },
+    async "project.init"({ projectId, ...options }) {
+      const { initProject } = await import("../config/starter.ts");
+      return initProject(services.configs, projectPath(services, projectId), options);
     },
     async "demo.start"() {
       const { prepareDemo } = await import("../crew/demo.ts");

@@ -6,6 +6,7 @@ import { BarnError } from "../protocol/errors.ts";
 import type { Method, ResultOf } from "../protocol/method.ts";
 import type { Clock } from "../support/clock.ts";
 import type { Bus } from "./bus.ts";
+import type { Log } from "./log.ts";
 
 /** Everything that a handler may use. */
 export interface Services extends CrewServices, Bus {
@@ -16,6 +17,9 @@ export interface Services extends CrewServices, Bus {
   closing: AbortSignal;
   /** Whether the host is long-lived. */
   resident: boolean;
+  /** Whether this engine uses no project memory, and keeps no chat. */
+  stateless: boolean;
+  log: Log;
   /** Registers clean-up for when the engine closes, after its runs have ended. */
   onClose(dispose: () => void | Promise<void>): void;
 }

@@ -56,7 +56,7 @@ export default function handlers(services: Services): Handlers<typeof sessionMet
   return {
     "session.list": ({ projectId = null, archived }) =>
       store.sessions.select(
-        "WHERE parentId IS NULL AND projectId = COALESCE(?, projectId) AND archived = ? ORDER BY updatedAt DESC, id DESC",
+        "WHERE parentId IS NULL AND id NOT IN (SELECT id FROM ephemeral) AND projectId = COALESCE(?, projectId) AND archived = ? ORDER BY updatedAt DESC, id DESC",
         projectId,
         Number(archived),
       ),
@@ -64,13 +64,15 @@ export default function handlers(services: Services): Handlers<typeof sessionMet
     async "session.create"({ projectId, directory: typed, agent = "build", model = null, mode }) {
       const directory = realFolder(services, typed ?? projectPath(services, projectId));
       const { settings } = await configs.load(directory);
-      return journal.createSession({
+      const session = journal.createSession({
         projectId,
         directory,
         agent: await primaryAgent(directory, agent),
         model,
         mode: mode ?? settings.mode,
       });
+      if (services.stateless) store.db.run("INSERT INTO ephemeral VALUES (?, ?)", session.id, store.owners.self);
+      return session;
     },
 
     "session.get"({ sessionId }) {

@@ -9,6 +9,7 @@ import type { AttachmentPart, Part, Session } from "../protocol/chat.ts";
 import { BarnError, messageOf } from "../protocol/errors.ts";
 import type { Attachment } from "../protocol/methods/sessions.ts";
 import type { RunReport } from "../protocol/runs.ts";
+import type { Model } from "../providers/types.ts";
 import type { RunRow } from "../store/rows.ts";
 import { newId } from "../support/ids.ts";
 import { Serial } from "../support/serial.ts";
@@ -19,6 +20,7 @@ import { conduct, endRun } from "./conduct.ts";
 import { Lead } from "./lead.ts";
 import { intentOf, type Intent } from "./prompt.ts";
 import { closeTasks, recover } from "./recovery.ts";
+import { tuned, type Tuning } from "./tuning.ts";
 
 /** How long shutting down waits for a title. */
 const NAMING_GRACE_MS = 700;
@@ -41,7 +43,7 @@ export interface Prompt {
 export class Runs {
   readonly #services: CrewServices;
   readonly #configs: Configs;
-  readonly #attended: boolean;
+  readonly #options: { attended: boolean; tuning: Tuning };
   /** By the id of the top session. */
   readonly #active = new Map<string, { run: ActiveRun; report: Promise<RunReport> }>();
   readonly #starting = new Serial();
@@ -49,10 +51,10 @@ export class Runs {
   readonly #shutdown = new AbortController();
   #closing = false;
 
-  constructor(services: CrewServices, configs: Configs, attended: boolean) {
+  constructor(services: CrewServices, configs: Configs, options: { attended: boolean; tuning: Tuning }) {
     this.#services = services;
     this.#configs = configs;
-    this.#attended = attended;
+    this.#options = options;
   }
 
   session(sessionId: string): Session {
@@ -91,20 +93,20 @@ export class Runs {
     if (!existsSync(session.directory))
       throw new BarnError("failed", `The folder ${session.directory} is gone. Put it back, or open another.`);
     return {
-      attended: this.#attended,
+      attended: this.#options.attended,
       patienceMs: null,
       ...given,
       setup: given.setup ?? (await this.#configs.load(session.directory)),
     };
   }
 
-  /** Fails before anything is stored if the run could not begin. Gives the model's name. */
+  /** Fails before anything is stored if the run could not begin. */
   async #prepare(
     session: Session,
     setup: Setup,
     { agent, model }: Pick<RunRow, "agent" | "model">,
     parts: Part[],
-  ): Promise<string> {
+  ): Promise<Model> {
     const { providers, toolbox } = this.#services;
     const [chosen, problem] = await Promise.all([
       providers.resolve(setup.settings, model ?? session.model ?? findAgent(setup, agent).model),
@@ -114,7 +116,7 @@ export class Runs {
     if (!chosen.vision && parts.some((part) => part.type === "attachment" && part.text === undefined)) {
       throw new BarnError("usage", `${chosen.ref} cannot see images. Remove the image, or choose another model.`);
     }
-    return chosen.ref;
+    return chosen;
   }
 
   prompt(sessionId: string, prompt: Prompt): Promise<RunRow> {
@@ -149,7 +151,7 @@ export class Runs {
       isGoal ? "orchestrator" : (intent.kind === "chat" && intent.agent) || session.agent,
     ).name;
     const choice = { agent, model: (intent.kind === "chat" && intent.model) || null };
-    const model = intent.kind === "shell" ? "" : await this.#prepare(session, setup, choice, parts);
+    const model = intent.kind === "shell" ? undefined : await this.#prepare(session, setup, choice, parts);
     await this.abandon(session.id);
     await replaces?.prepare();
 
@@ -223,9 +225,10 @@ export class Runs {
     return row;
   }
 
-  #launch(row: RunRow, conditions: RunConditions, intent: Intent, model: string): Lead {
-    const run = new ActiveRun(this.#services, row, conditions);
-    const lead = new Lead(run, model);
+  #launch(row: RunRow, conditions: RunConditions, intent: Intent, model: Model | undefined): Lead {
+    const setup = tuned(conditions.setup, this.#options.tuning, row.agent, model);
+    const run = new ActiveRun(this.#services, row, { ...conditions, setup });
+    const lead = new Lead(run, model?.ref ?? "");
     const report = conduct(run, lead, intent, () => this.#active.delete(row.sessionId));
     this.#active.set(row.sessionId, { run, report });
     report.catch((error: unknown) => this.#showUnstoredEnd(row, error));
@@ -289,6 +292,12 @@ export class Runs {
     await toolbox.forget(ids);
     store.sessions.delete(sessionId);
     for (const id of ids) journal.publish({ type: "session.deleted", sessionId: id });
+  }
+
+  /** Deletes the chats of stateless engines. */
+  async forgetEphemeral(isOver: (owner: string) => boolean): Promise<void> {
+    const chats = this.#services.store.db.all<{ id: string; owner: string }>("SELECT * FROM ephemeral");
+    for (const { id, owner } of chats) if (isOver(owner)) await this.delete(id);
   }
 
   /** Leaves every run ready to resume. */

@@ -157,6 +157,13 @@ export async function scriptedModel(script: Script, side: Step = says("Scripted 
     const reply = typeof step === "function" ? await step(request) : step;
     if (reply.status) return json(reply.status, reply.body ?? {});
 
+    if (!request.body.stream && !anthropic) {
+      const deltas = [...chatEvents(reply, ++serial)].flatMap(
+        (event: any) => event.choices?.[0]?.delta.tool_calls ?? [],
+      );
+      const message = { role: "assistant", content: reply.text ?? null, tool_calls: deltas };
+      return json(200, { choices: [{ index: 0, message, finish_reason: "stop" }] });
+    }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of (anthropic ? anthropicEvents : chatEvents)(reply, ++serial)) {
       if (event === "hold") await reply.hold;

@@ -256,3 +256,6 @@ CREATE TABLE paused_queue (projectId TEXT PRIMARY KEY REFERENCES project ON DELE
 -- Long-lived engines, and the events that each engine leaves for them.
 CREATE TABLE resident (owner TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE news (id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, event TEXT NOT NULL);
+
+-- Chats that are deleted when their engine ends.
+CREATE TABLE ephemeral (id TEXT PRIMARY KEY REFERENCES session ON DELETE CASCADE, owner TEXT NOT NULL) WITHOUT ROWID;
