@@ -1,7 +1,6 @@
 // What the app does for work that goes on while nobody looks: the tray, staying awake, and waking up.
 import { app, Menu, nativeImage, powerMonitor, powerSaveBlocker, Tray } from "electron";
 import trayIcon from "../../assets/icons/tray.png?inline";
-import type { Settings } from "../../src-engine/config/settings.ts";
 import type { Client } from "../../src-engine/protocol/client.ts";
 import { plural } from "../../src-engine/protocol/format.ts";
 import type { Result } from "../../src-engine/protocol/methods.ts";
@@ -53,7 +52,7 @@ export function startBackground(engine: Client): { keepAlive(): Promise<boolean>
   }
 
   async function applyConfig(): Promise<void> {
-    const desktop = (await engine.call("config.get", {})).settings["desktop"] as Settings["desktop"];
+    const { desktop } = (await engine.call("config.get", {})).settings;
     notifications = desktop.notifications;
     await setStartAtLogin(desktop.start_at_login);
   }

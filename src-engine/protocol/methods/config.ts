@@ -20,6 +20,9 @@ export interface ConfigView {
     model?: string;
     theme: (typeof themes)[number];
     crew_style: (typeof crewStyles)[number];
+    goal: { budget: number };
+    routine: { question_minutes: number };
+    desktop: { notifications: boolean; start_at_login: boolean };
   };
   /** Each file that exists, lowest priority first; ByteBarn's are among them. */
   layers: ConfigLayer[];
