@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from "node:path";
+import { searchRoots } from "../config/roots.ts";
 import { BarnError } from "../protocol/errors.ts";
 import type { fileMethods } from "../protocol/methods/files.ts";
 import { expandTilde, followLinks } from "../support/paths.ts";
@@ -19,9 +20,9 @@ export default function handlers({ home, publish, onClose }: Services): Handlers
   });
   const locate = (directory: string, path: string): string => resolve(directory, expandTilde(path, home.userDir));
 
-  /** Ours and ByteBarn's. A config can hold keys too, and a reply can link to any path. */
+  /** A config can hold keys too, and a reply can link to any path. */
   const holdsKeys = (path: string): boolean =>
-    [home.dir, join(home.userDir, ".bytebarn")].some((folder) =>
+    searchRoots(home, null).some(({ path: folder }) =>
       ["auth.json", "config.json"].some((name) => followLinks(join(folder, name)) === followLinks(path)),
     );
 

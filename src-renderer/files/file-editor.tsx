@@ -6,6 +6,7 @@ import type { OpenFile } from "../state/files.ts";
 import { useQuery } from "../state/query.ts";
 import { attempt } from "../state/toasts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { FilePath } from "../ui/file-path.tsx";
 import { Failure, Loading, Notice } from "../ui/status.tsx";
 import { bufferKey, useBuffers } from "./buffers.ts";
 import { CodeEditor } from "./code-editor.tsx";
@@ -49,8 +50,8 @@ export default function FileEditor({ file }: { file: OpenFile }) {
     <>
       <div className="bar">
         <IconButton icon={ArrowLeft} label="Back to the files" onClick={() => useFiles.setState({ file: null })} />
-        <h2 className="grow truncate" title={path}>
-          {path}
+        <h2 className="grow">
+          <FilePath path={path} />
         </h2>
         {/\.(html?|svg)$/i.test(path) && (
           <IconButton icon={Globe} label="Preview this file" onClick={() => void openPreview(path)} />

@@ -10,6 +10,7 @@ import { openFile } from "../state/files.ts";
 import { useQuery } from "../state/query.ts";
 import { attempt } from "../state/toasts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { FilePath } from "../ui/file-path.tsx";
 import { Badge, Loaded } from "../ui/status.tsx";
 import { TextForm } from "../ui/text-form.tsx";
 import { showRevertResult } from "./revert-result.ts";
@@ -74,9 +75,9 @@ export function FileReview({ run, sessionId, file, startsOpen }: Place & { file:
   return (
     <div className="review-file" role="group" aria-label={path}>
       <div className="row">
-        <button type="button" className="row grow" aria-expanded={open} title={path} onClick={() => setOpen(!open)}>
+        <button type="button" className="row grow" aria-expanded={open} onClick={() => setOpen(!open)}>
           <ChevronRight className="chevron" visibility={hasDiff ? undefined : "hidden"} />
-          <span className={reverted ? "truncate faint" : "truncate"}>{path}</span>
+          <FilePath path={path} className={reverted ? "faint" : ""} />
           {file.protected && <Badge tone="red">protected</Badge>}
           {reverted ? (
             <Badge>reverted</Badge>

@@ -1,9 +1,13 @@
 // What follows the last message: prompts that wait, a retry, a question, or the way to resume.
+import { RefreshCw } from "lucide-react";
 import type { RetryWait } from "../../src-engine/protocol/chat.ts";
 import { formatClock } from "../../src-engine/protocol/format.ts";
+import { ModelPicker } from "../composer/model-picker.tsx";
+import { sendPrompt } from "../composer/send.tsx";
 import { Questions } from "../questions/questions.tsx";
 import { useChat } from "../state/chat.ts";
 import { engine } from "../state/engine.ts";
+import { showDialog } from "../state/layout.ts";
 import { attempt } from "../state/toasts.ts";
 import { useSession } from "../state/workspace.ts";
 import { Button } from "../ui/button.tsx";
@@ -52,6 +56,16 @@ export function Tail() {
         </div>
       ))}
       {retry ? <Retrying retry={retry} /> : session.activity === "running" && run && <Working since={run.startedAt} />}
+      {run?.status === "failed" && run.kind === "chat" && !run.prompt.startsWith("!") && !session.parentId && (
+        <div className="row">
+          <Button small icon={RefreshCw} onClick={() => void attempt(sendPrompt("Continue."))}>
+            Continue
+          </Button>
+          <Button small variant="ghost" onClick={() => showDialog(<ModelPicker />)}>
+            Change model
+          </Button>
+        </div>
+      )}
       {run?.status === "interrupted" && (
         <Notice
           level="warning"

@@ -25,6 +25,7 @@ import { Markdown } from "../markdown/markdown.tsx";
 import { openFile } from "../state/files.ts";
 import { currentSession, openSession, useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/button.tsx";
+import { FilePath } from "../ui/file-path.tsx";
 import { Spinner } from "../ui/status.tsx";
 import { formatSeconds } from "../ui/time.ts";
 import { Fold } from "./fold.tsx";
@@ -107,9 +108,13 @@ export const ToolLine = memo(function ToolLine({ part, byUser }: { part: ToolPar
       summary={
         <>
           <span className="fold-verb">{(tool === "task" && textInput(part, "agent")) || verb}</span>{" "}
-          <span className={tool === "bash" ? "truncate mono" : "truncate"}>
-            {(tool === "task" && textInput(part, "description")) || title}
-          </span>{" "}
+          {path ? (
+            <FilePath path={title} />
+          ) : (
+            <span className={tool === "bash" ? "truncate mono" : "truncate"}>
+              {(tool === "task" && textInput(part, "description")) || title}
+            </span>
+          )}{" "}
           <ToolState part={part} />
         </>
       }

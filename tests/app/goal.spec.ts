@@ -55,6 +55,12 @@ test("a goal with three workers in Ask mode is answered, merged, reviewed and th
     .click();
   await expect(transcript(page)).toContainText("The test is written.");
   await button(page, "Back to the main chat").click();
+  await button(page, "Fill the window").click();
+  await expect(page.getByRole("navigation")).toBeHidden();
+  await button(page, "Hide the stage").click();
+  await expect(stageOf(page)).toBeHidden();
+  await button(page, "Show the crew").click();
+  await expect(stageOf(page)).toBeVisible();
 
   await button(page, "Review changes").click();
   const review = page.getByRole("complementary", { name: "Review" });

@@ -152,6 +152,7 @@ test("a command's output, a retry, the context and a side question all show as t
     [
       { status: 503, body: { error: { message: "Overloaded" } } },
       callsTool("bash", { command: "echo tick $((6*7)); until [ -e go ]; do sleep 0.05; done" }),
+      { status: 401, body: { error: { message: "Bad key" } } },
       says("Finished."),
       says("It was 42."),
     ],
@@ -165,6 +166,8 @@ test("a command's output, a retry, the context and a side question all show as t
   await expect(transcript(page)).toContainText("Trying again");
   await expect(transcript(page)).toContainText("tick 42");
   yard.write("go", "");
+  await expect(page.getByRole("alert")).toContainText("Bad key");
+  await button(page, "Continue").click();
   await expect(transcript(page)).toContainText("Finished.");
 
   await button(page, /^Context/).click();

@@ -35,29 +35,28 @@ async function topOfLargeTree(directory: string, whole: Promise<Entry[]>): Promi
   return top.length >= MAX_RESULTS / 2 ? top : whole;
 }
 
-function hasInOrder(text: string, letters: string, from: number): boolean {
-  for (let index = 0; index < letters.length; index++) {
-    from = text.indexOf(letters[index]!, from) + 1;
-    if (from === 0) return false;
-  }
-  return true;
+/** Matches text that has these letters in order. No letter can be read in two ways, so the time is linear. */
+function inOrder(letters: string): RegExp {
+  const escaped = letters.split("").map((letter) => RegExp.escape(letter));
+  return new RegExp(`^${escaped.map((letter) => `[^${letter}]*${letter}`).join("")}`);
 }
 
 /** From best to worst, or -1 for no match. */
-function kindOfMatch({ lower, nameStart }: Entry, query: string): number {
-  if (!hasInOrder(lower, query, 0)) return -1;
+function kindOfMatch({ lower, nameStart }: Entry, query: string, loose: RegExp): number {
+  if (!loose.test(lower)) return -1;
   if (lower.startsWith(query, nameStart)) return 0;
   if (lower.includes(query, nameStart)) return 1;
   if (lower.includes(query)) return 2;
-  return hasInOrder(lower, query, nameStart) ? 3 : 4;
+  return loose.test(lower.slice(nameStart)) ? 3 : 4;
 }
 
 async function rank(entries: Entry[], query: string): Promise<string[]> {
+  const loose = inOrder(query);
   const shortlists: string[][] = [];
   for (let index = 0; index < entries.length && (shortlists[0]?.length ?? 0) < SHORTLIST; index++) {
     if (index % PATHS_PER_SLICE === PATHS_PER_SLICE - 1) await breathe();
     const entry = entries[index]!;
-    const kind = kindOfMatch(entry, query);
+    const kind = kindOfMatch(entry, query, loose);
     if (kind >= 0 && (shortlists[kind] ??= []).length < SHORTLIST) shortlists[kind]?.push(entry.path);
   }
   const best: string[] = [];
