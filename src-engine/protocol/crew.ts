@@ -37,6 +37,8 @@ export interface Member {
   state: Activity | TaskOutcome;
   tool: string | null;
   label: string;
+  /** The tool call that came just before this state. */
+  lastCall: { tool: string | null; label: string } | null;
   /** When it entered this state. */
   since: number;
   tokens: number;
@@ -91,6 +93,7 @@ export function reduceCrew(crew: CrewView, beat: Beat): CrewView {
         state: "queued",
         tool: null,
         label: "",
+        lastCall: null,
         since,
       } as const;
       const live = { ...crew, startedAt: crew.startedAt ?? since, endedAt: null, outcome: null };
@@ -99,7 +102,13 @@ export function reduceCrew(crew: CrewView, beat: Beat): CrewView {
       return beat.lead ? { ...live, lead: member } : { ...live, workers: [...crew.workers, member] };
     }
     case "activity":
-      return update(crew, beat.id, () => ({ state: beat.activity, tool: beat.tool ?? null, label: beat.label, since }));
+      return update(crew, beat.id, ({ state, tool, label }) => ({
+        state: beat.activity,
+        tool: beat.tool ?? null,
+        label: beat.label,
+        lastCall: state === "tool" ? { tool, label } : null,
+        since,
+      }));
     case "spent":
       return update({ ...crew, cost: addCost(crew.cost, beat.cost) }, beat.id, (member) => ({
         tokens: member.tokens + beat.tokens,

@@ -1,7 +1,12 @@
-import { emptyCrew, reduceCrew } from "../../src-engine/protocol/crew.ts";
+import { History } from "lucide-react";
+import { useMemo, useState } from "react";
+import { crewAt } from "../../src-engine/protocol/crew.ts";
 import { useBeats } from "../state/crew.ts";
 import { Button } from "../ui/button.tsx";
-import { Avatar } from "./avatar.tsx";
+import { Farmyard } from "./farmyard.tsx";
+import { useLingering } from "./linger.ts";
+import { Timeline } from "./timeline.tsx";
+import "./stage.css";
 
 interface CrewStageProps {
   runId: string;
@@ -13,20 +18,26 @@ interface CrewStageProps {
 }
 
 /** Fills the box that it is given. */
-export function CrewStage({ runId, selectedId, onOpenSession, onAnswer }: CrewStageProps) {
-  const { lead, workers } = useBeats(runId).reduce(reduceCrew, emptyCrew);
+export function CrewStage({ runId, ...handlers }: CrewStageProps) {
+  const beats = useBeats(runId);
+  const [moment, setMoment] = useState<number | null>(null);
+  const hasEnded = beats.at(-1)?.type === "ended";
+  const time = hasEnded ? moment : null;
+  const stored = useMemo(() => crewAt(beats, time ?? Infinity), [beats, time]);
+  const crew = useLingering(stored, time);
   return (
-    <section aria-label="Crew stage" className="row wrap" style={{ height: "100%", justifyContent: "center" }}>
-      {(lead ? [lead, ...workers] : workers).map(({ id, agent, look, state }) => (
-        <Button
-          key={id}
-          aria-pressed={id === selectedId}
-          onClick={() => (state === "asking" ? onAnswer : onOpenSession)(id)}
-        >
-          <Avatar agent={agent} look={look} size={16} />
-          {agent}, {state}
+    <div className="stage">
+      <section aria-label="Crew stage">
+        <Farmyard crew={crew} time={time} {...handlers} />
+      </section>
+      {time !== null && (
+        <Timeline beats={beats} time={time} cost={crew.cost} onSeek={setMoment} onClose={() => setMoment(null)} />
+      )}
+      {hasEnded && time === null && (
+        <Button small className="stage-replay" icon={History} onClick={() => setMoment(crew.startedAt)}>
+          Replay
         </Button>
-      ))}
-    </section>
+      )}
+    </div>
   );
 }

@@ -1,5 +1,8 @@
-import { Warehouse } from "lucide-react";
+import { useTheme } from "../state/theme.ts";
+import { vignette } from "./art/vignette.ts";
+import { PictureView, useCrewStyle } from "./picture-view.tsx";
 
 export function WelcomeScene() {
-  return <Warehouse style={{ width: 64, height: 64, color: "var(--accent-text)" }} />;
+  const dark = useTheme((theme) => theme.dark);
+  return <PictureView className="welcome-scene" picture={vignette(useCrewStyle(), dark)} scale={2} />;
 }
