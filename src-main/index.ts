@@ -9,7 +9,7 @@ import { attachEngine, listenToPage, sendFrame } from "./ipc.ts";
 import { setMenu } from "./menu.ts";
 import { registerPageScheme, servePage } from "./page.ts";
 import { hardenSession } from "./security.ts";
-import { askPage, showWindow } from "./window.ts";
+import { askPage, pageLoaded, showWindow } from "./window.ts";
 
 /** The last argument, unless that is the app's own folder, as in `electron .`. */
 function folderArgument(): string | undefined {
@@ -42,8 +42,10 @@ async function start(): Promise<void> {
     showWindow(folder);
   });
   app.on("activate", () => showWindow());
-  app.on("window-all-closed", () => {
-    if (process.platform !== "darwin") app.quit();
+  let keepAlive = async (): Promise<boolean> => false;
+  app.on("window-all-closed", async () => {
+    const inTray = await keepAlive().catch(() => false);
+    if (!inTray && process.platform !== "darwin") app.quit();
   });
 
   // The engine loads while the page's process starts.
@@ -53,6 +55,9 @@ async function start(): Promise<void> {
   closeBeforeQuit(engine);
   attachEngine(engine);
   for (const text of engine.notices) askPage({ type: "notice", text });
+  // Its first calls would otherwise hold up the page's own files.
+  const background = pageLoaded().then(async () => (await import("./background/index.ts")).startBackground(engine));
+  keepAlive = async () => (await background).keepAlive();
   if (await addLoginEnvironment(env)) sendFrame({ type: "events", events: [{ type: "config.changed" }] });
 }
 

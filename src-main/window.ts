@@ -15,6 +15,14 @@ export function sendToPage(channel: "engine" | "request", payload: unknown): voi
     current.webContents.send(channel, payload);
 }
 
+/** Also resolves if the window is closed first, or there is none. */
+export function pageLoaded(): Promise<void> {
+  return new Promise((resolve) => {
+    if (!current?.webContents.isLoadingMainFrame()) return resolve();
+    current.once("closed", () => resolve()).webContents.once("did-stop-loading", () => resolve());
+  });
+}
+
 /** Brings the window up, and hands the page a request. */
 export function askPage(request: Request): void {
   const { webContents } = showWindow();
