@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { BrowserWindow, dialog, Menu, nativeTheme } from "electron";
+import { BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from "electron";
+import icon from "../assets/icons/tray.png?inline";
 import type { Request } from "../src-engine/protocol/desktop.ts";
 import { pageOrigin } from "./page.ts";
 import { rememberWindow, savedWindow } from "./window-state.ts";
@@ -38,6 +39,7 @@ function createWindow(folder?: string): BrowserWindow {
     minWidth: 720,
     minHeight: 480,
     title: "Barnraiser",
+    icon: nativeImage.createFromDataURL(icon),
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? "#1b1917" : "#fdfcfa",
     webPreferences: {

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp, Maximize2, Minimize2 } from "lucide-react";
 import { useMemo } from "react";
 import { emptyCrew, hasLeft, reduceCrew } from "../../src-engine/protocol/crew.ts";
 import type { CrewView, Member } from "../../src-engine/protocol/crew.ts";
-import { formatClock } from "../../src-engine/protocol/format.ts";
+import { formatClock, formatCost } from "../../src-engine/protocol/format.ts";
 import { showQuestion } from "../questions/show-question.ts";
 import { OutcomeBadge } from "../review/outcome.tsx";
 import { useChat } from "../state/chat.ts";
@@ -35,7 +35,7 @@ function Clock({ since }: { since: number }) {
 }
 
 function Summary({ runId }: { runId: string }) {
-  const { workers, startedAt, endedAt, outcome, todos } = useCrew(runId);
+  const { workers, startedAt, endedAt, outcome, todos, cost } = useCrew(runId);
   const counts = [...Map.groupBy(workers, groupOf)].map(([group, members]) => `${members.length} ${group} · `);
   return (
     <>
@@ -43,6 +43,7 @@ function Summary({ runId }: { runId: string }) {
       <span className="grow truncate">
         {counts.join("")}
         {startedAt !== null && (endedAt === null ? <Clock since={startedAt} /> : formatClock(endedAt - startedAt))}
+        {cost !== null && ` · ${formatCost(cost)}`}
         {!outcome && todos.current && ` · ${todos.current}`}
       </span>
     </>

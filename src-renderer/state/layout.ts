@@ -22,7 +22,7 @@ export const useLayout = create<Layout>()(
       panel: null,
       panelWidth: 420,
       stage: "open",
-      stageHeight: 232,
+      stageHeight: 284,
     }),
     { name: "layout" },
   ),
