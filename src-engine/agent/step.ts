@@ -6,6 +6,9 @@ import type { ToolSet } from "../tools/toolbox.ts";
 import type { Seat } from "./seat.ts";
 import { StreamedMessage } from "./stream.ts";
 
+/** By now the request has gone out, and starting a process no longer holds it up. */
+const THINKING_MS = 20;
+
 export type Step = (Extract<Reply, { ok: true }> & { message: Message }) | Extract<Reply, { ok: false }>;
 
 /** Streamed parts keep their ids, so that a view does not draw them afresh. */
@@ -34,6 +37,7 @@ export async function takeStep(
   const warnings = new Set<string>();
 
   seat.show("thinking", "thinking");
+  const pause = setTimeout(() => seat.workspace.lookAhead(), THINKING_MS);
   const reply = await providers.reply(
     seat.run.setup.settings,
     { ...request, tools: tools.specs, temperature, topP, thinking, cacheKey: seat.sessionId, signal: seat.signal },
@@ -53,6 +57,7 @@ export async function takeStep(
       warn: (text) => warnings.add(text),
     },
   );
+  clearTimeout(pause);
   const partial = stream.end();
   seat.stream = undefined;
   if (seat.retry) seat.setRetry(null);

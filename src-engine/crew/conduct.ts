@@ -63,6 +63,7 @@ export async function conduct(run: ActiveRun, lead: Lead, intent: Intent, releas
     if (!interrupted) await closeTasks(services, run.row);
     lead.seat.takePending();
   } finally {
+    services.workspaces.rest(run.directory);
     release();
   }
   if (!interrupted) return endRun(services, run.row, end);

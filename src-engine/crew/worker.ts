@@ -54,7 +54,7 @@ export async function endTask(
   ending: Ending,
 ): Promise<TaskRow> {
   const { store, journal, toolbox } = run.services;
-  await toolbox.stopJobs(task.sessionId);
+  await Promise.all([toolbox.stopJobs(task.sessionId), workspace.settle()]);
   const keptAt = ending.status === "done" ? null : await workspace.keepIfChanged();
   return store.db.transaction(() => {
     if (ending.status === "done") workspace.release();
@@ -127,6 +127,13 @@ async function work(
       seat.note("warning", text, forModel);
       return true;
     });
+  workspace.foresight = {
+    writes:
+      agent.permission["edit"]?.default !== "deny" &&
+      (seat.mode === "ask" || seat.mode === "auto") &&
+      run.row.kind === "goal",
+    isQuiet: () => !toolbox.shell.jobs().some(({ sessionId }) => sessionId === seat.sessionId),
+  };
   let permitted = false;
 
   for (;;) {
@@ -225,6 +232,7 @@ export async function runWorker(
   }));
   run.seats.delete(sessionId);
   seat.takePending();
+  await workspace.settle();
   if (signal.reason === INTERRUPTED && ending.status === "stopped") throw INTERRUPTED;
   if (ending.status !== "done" && ending.reason)
     seat.note(ending.status === "failed" ? "error" : "warning", ending.reason);

@@ -12,6 +12,7 @@ export class DirectWorkspace implements Workspace {
   readonly readable = [];
   readonly #folder: () => Folder;
   readonly #author: Author;
+  #runsCommands = false;
   readonly #gate: (() => Promise<unknown>) | undefined;
 
   /** `folder` is asked for at the first change, so that a run which only reads makes no snapshot store. Changes wait for `gate`. */
@@ -54,6 +55,11 @@ export class DirectWorkspace implements Workspace {
   }
 
   recordCommand<T>(command: string, run: () => Promise<T>): Promise<T> {
+    this.#runsCommands = true;
     return this.#folder().recordCommand(this.#author, command, run);
+  }
+
+  lookAhead(): void {
+    if (this.#runsCommands) this.#folder().lookAhead();
   }
 }

@@ -54,9 +54,22 @@ export class Folder {
     return this.#serial.run("", () => this.settled().then(job));
   }
 
+  #ready(): Promise<void> {
+    return (this.#pruned ??= prune(this.store, this.snapshots).catch(() => {}));
+  }
+
   async snapshot(): Promise<Snapshot> {
-    await (this.#pruned ??= prune(this.store, this.snapshots).catch(() => {}));
+    await this.#ready();
     return this.snapshots.take();
+  }
+
+  /** Call while the model thinks, when a command or a fork is likely to follow. */
+  lookAhead(): void {
+    // If it fails, so does the snapshot that is needed, and that one is reported.
+    void this.#ready()
+      .then(() => this.settled())
+      .then(() => this.snapshots.lookAhead())
+      .catch(() => {});
   }
 
   /** Call before the files change: after a crash, undo skips a step that never happened, but cannot guess a missing one. */
@@ -114,15 +127,16 @@ export class Folder {
       if (before.skipped.get(path) !== after.skipped.get(path))
         this.uncovered(runId, `${path}, which is over 20 MB or cannot be read.`);
     }
-    // A file that merely stopped being ignored is not new, and undo must not delete it.
+    // A file that merely stopped being ignored, or was saved into an unwatched empty folder, is not the command's to undo.
     const moved = new Set(renames.values());
     const rulesChanged = [...edits.map(({ path }) => path), ...others.keys()].some(
       (path) => posix.basename(path) === ".gitignore",
     );
-    for (const { path, before: earlier } of rulesChanged ? edits : []) {
+    for (const { path, before: earlier } of rulesChanged || this.snapshots.isWatched ? edits : []) {
       if (earlier !== null || moved.has(path)) continue;
       const stats = await statOf(join(this.directory, path));
-      if (stats && Math.min(stats.ctimeMs, stats.birthtimeMs || Infinity) < startedAt - CLOCK_TICK_MS) unseen.add(path);
+      const since = stats && Math.min(stats.ctimeMs, (rulesChanged && stats.birthtimeMs) || Infinity);
+      if (since && since < startedAt - CLOCK_TICK_MS) unseen.add(path);
     }
     return edits
       .map((edit) => (others.has(edit.path) ? { ...edit, before: others.get(edit.path) ?? null } : edit))

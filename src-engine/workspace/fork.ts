@@ -6,7 +6,7 @@ import { newId } from "../support/ids.ts";
 import { statOf } from "./disk.ts";
 import { bringExtras, CACHES, listIgnored } from "./extras.ts";
 import type { Folder } from "./folder.ts";
-import { ALWAYS_IGNORED, RAW_ATTRIBUTES, type Tree } from "./snapshots.ts";
+import { ALWAYS_IGNORED, RAW_ATTRIBUTES, type Snapshot, type Tree } from "./snapshots.ts";
 
 interface Repository {
   head: string;
@@ -29,6 +29,8 @@ export class Fork implements Tree {
   readonly index: string;
   base: string;
   extras: Extras;
+  /** The snapshot that it was made from, and the ignored paths that it lacks. Unknown after a restart. */
+  made: { from: Snapshot; absent: string[] } | undefined;
   readonly #folder: Folder;
 
   private constructor(folder: Folder, row: ForkRow, slot: string) {
@@ -57,8 +59,11 @@ export class Fork implements Tree {
     return null;
   }
 
-  /** `absent` names the ignored paths that the fork lacks. */
-  static async make(folder: Folder, sessionId: string): Promise<{ fork: Fork; absent: string[] }> {
+  static hasIdle({ store, directory }: Folder): boolean {
+    return store.forks.select("WHERE directory = ? AND sessionId IS NULL LIMIT 1", directory).length > 0;
+  }
+
+  static async make(folder: Folder, sessionId: string): Promise<Fork> {
     const { store, snapshots, directory } = folder;
     const row = store.db.transaction(() => {
       const claim = { sessionId, base: null, extras: null, usedAt: Date.now() };
@@ -86,9 +91,9 @@ export class Fork implements Tree {
           .then(() => link(fork.index, join(fork.root, ".git/index")).catch(() => {})),
         fork.#linkHoistedPackages(),
       ]);
-      Object.assign(fork, { base: snapshot.tree, extras });
+      Object.assign(fork, { base: snapshot.tree, extras, made: { from: snapshot, absent } });
       store.forks.update(row.id, { base: snapshot.tree, extras });
-      return { fork, absent };
+      return fork;
     } catch (error) {
       store.forks.update(row.id, { sessionId: null });
       throw error;

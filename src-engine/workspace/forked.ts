@@ -22,6 +22,9 @@ export interface MergeOptions {
   planned(steps: Edit[]): void;
 }
 
+/** What a worker has done to the files that snapshots hold, and the paths outside them. */
+type Work = Difference & { others: string[] };
+
 export type MergeResult = { merged: string[]; remarks: string[] } | { conflicts: Conflict[] };
 
 /** A worker's files: the user's own while it only reads, and a fork from its first change on. */
@@ -36,6 +39,13 @@ export class ForkedWorkspace implements Workspace {
   /** Set where no fork can be made, as in a home folder. */
   #inPlace: DirectWorkspace | undefined;
   #prepared: Promise<void> | undefined;
+  /** An idle fork, brought up to date before it is needed. It is used only if the project stays as it was. */
+  #reserved: Promise<Fork | null> | undefined;
+  /** The fork's changes, from a scan that began after the last of them. */
+  #scanned: Promise<Work> | undefined;
+  #scans: Promise<unknown> = Promise.resolve();
+  /** Set by whoever knows that this worker will probably write, and that nothing of its own runs in the background. */
+  foresight: { writes: boolean; isQuiet(): boolean } = { writes: false, isQuiet: () => false };
   #detached: Promise<unknown> | undefined;
 
   constructor(directory: string, folder: () => Folder, author: Author) {
@@ -65,15 +75,28 @@ export class ForkedWorkspace implements Workspace {
     return text.replace(mention, () => root);
   }
 
+  lookAhead(): void {
+    if (this.#inPlace) this.#inPlace.lookAhead();
+    else if (this.#fork) void (this.foresight.isQuiet() && this.#work(this.#fork).catch(() => {}));
+    else if (this.foresight.writes && !this.#prepared && !this.#reserved && Fork.hasIdle(this.#folder())) {
+      this.#reserved = Fork.make(this.#folder(), this.#author.sessionId).catch(() => null);
+    }
+  }
+
   prepareToChange(): Promise<void> {
+    this.#scanned = undefined;
     return (this.#prepared ??= this.#fork ? Promise.resolve() : this.#makeFork());
   }
 
   async #makeFork(): Promise<void> {
     const folder = this.#folder();
     try {
-      const { fork, absent } = await Fork.make(folder, this.#author.sessionId);
-      this.#fork = fork;
+      const reserved = await this.#reserved;
+      this.#reserved = undefined;
+      const isCurrent = reserved && reserved.made?.from === (await folder.snapshot().catch(() => null));
+      if (!isCurrent) reserved?.release();
+      this.#fork = isCurrent ? reserved : await Fork.make(folder, this.#author.sessionId);
+      const absent = this.#fork.made?.absent ?? [];
       if (absent.length > 0)
         this.news.push(
           `Your copy of the project lacks these large ignored paths: ${absent.slice(0, 20).join(", ")}. Build them if you need them.`,
@@ -106,8 +129,14 @@ export class ForkedWorkspace implements Workspace {
     return run();
   }
 
-  /** What the worker has done to the files that snapshots hold, and the paths outside them. */
-  async #work(fork: Fork): Promise<Difference & { others: string[] }> {
+  #work(fork: Fork): Promise<Work> {
+    if (this.#scanned && this.foresight.isQuiet()) return this.#scanned;
+    const scan = this.#scans.then(() => this.#scan(fork));
+    this.#scans = scan.catch(() => (this.#scanned = undefined));
+    return (this.#scanned = scan);
+  }
+
+  async #scan(fork: Fork): Promise<Work> {
     const { snapshots } = this.#folder();
     const [{ tree, skipped }, ignored] = await Promise.all([snapshots.scan(fork), listIgnored(snapshots, fork)]);
     const { edits, renames } = await snapshots.difference(fork.base, tree);
@@ -217,10 +246,18 @@ export class ForkedWorkspace implements Workspace {
       const next = "version" in merged ? merged.version : (merged.marked ?? after);
       if (next !== own) await writeVersion(objects, fork.root, path, next);
     }
+    this.#scanned = undefined;
     await fork.moveBase(tree);
   }
 
-  /** Only after a merge, or `keepIfChanged`. */
+  /** Waits for what was begun ahead of need, and gives back a fork that was reserved in vain. */
+  async settle(): Promise<void> {
+    await this.#scans;
+    (await this.#reserved)?.release();
+    this.#reserved = undefined;
+  }
+
+  /** Only after `settle`, and a merge or `keepIfChanged`. */
   release(): void {
     this.#fork?.release();
     this.#fork = null;

@@ -13,6 +13,7 @@ import { MAX_FILE_BYTES, statOf } from "./disk.ts";
 import { fields, git, withoutGitVariables } from "./git.ts";
 import type { Difference } from "./merge.ts";
 import { FILE, Objects } from "./objects.ts";
+import { Stillness } from "./stillness.ts";
 
 const MAX_FILES = 200_000;
 const MAX_TOTAL_BYTES = 2_000_000_000;
@@ -56,7 +57,10 @@ export class Snapshots {
   readonly #home: Home;
   readonly #owner: () => string;
   #own: Tree | undefined;
-  #latest: string | undefined;
+  #latest: Snapshot | undefined;
+  readonly #stillness: Stillness;
+  /** The tree whose folders are watched. Null while nobody is looking ahead. */
+  #watched: string | null = null;
   #running: Promise<unknown> = Promise.resolve();
   #next: Promise<Snapshot> | undefined;
   #refusal: TooLarge | undefined;
@@ -65,6 +69,7 @@ export class Snapshots {
     this.#home = home;
     this.#owner = owner;
     this.directory = directory;
+    this.#stillness = new Stillness(directory);
     this.gitDir = join(
       home.dir,
       "snapshots",
@@ -139,6 +144,36 @@ export class Snapshots {
     return this.#next;
   }
 
+  /** Does the work of the next snapshot now, so that it costs nothing if the files stay as they are. */
+  async lookAhead(): Promise<void> {
+    this.#watched ??= "";
+    if (this.#latest && !this.#stillness.isPossible) return;
+    const { tree } = await this.take();
+    const covering = this.#running.then(async () => {
+      if (
+        this.#watched === null ||
+        !this.#stillness.isPossible ||
+        (tree === this.#watched && !this.#stillness.needsCover)
+      )
+        return false;
+      this.#watched = tree;
+      await this.#stillness.cover(fields(await this.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], this.own)));
+      return true;
+    });
+    this.#running = covering.catch(() => this.#stillness.close());
+    if (await covering) await this.take();
+  }
+
+  get isWatched(): boolean {
+    return this.#watched !== null && this.#stillness.isPossible;
+  }
+
+  /** Stops watching, once whatever is under way has ended. */
+  rest(): void {
+    this.#watched = null;
+    this.#running = this.#running.then(() => this.#stillness.close());
+  }
+
   async #take(): Promise<Snapshot> {
     const shared = join(this.gitDir, "index");
     let forced: Promise<string> = Promise.resolve("");
@@ -148,10 +183,11 @@ export class Snapshots {
       await link(shared, this.#own.index).catch(() => {});
       forced = this.askRepository(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
     }
-    const known = this.#latest;
+    if ((await this.#stillness.sinceLastAsked()) && this.#latest?.tree === this.#watched) return this.#latest;
+    const known = this.#latest?.tree;
     this.#latest = undefined;
     const snapshot = await this.scan(this.#own, known, forced.then(fields));
-    this.#latest = snapshot.tree;
+    this.#latest = snapshot;
     if (snapshot.tree !== known) {
       const handover = `${this.#own.index}.shared`;
       await link(this.#own.index, handover).then(
@@ -241,6 +277,8 @@ export class Snapshots {
   }
 
   async close(): Promise<void> {
+    this.rest();
+    this.#refusal ??= new TooLarge("failed", "Barnraiser is closing.");
     await this.#running;
     if (this.#own) await rm(this.#own.index, { force: true });
   }

@@ -15,6 +15,8 @@ export interface Workspace {
   prepareToChange(): Promise<void>;
   /** Runs `write`, which takes the file at this absolute path from `before` to `after`, and records that. */
   recordWrite(path: string, before: FileState, after: FileState, write: () => Promise<void>): Promise<void>;
+  /** Called as each request goes out: time in which to get the next snapshot or merge ready. */
+  lookAhead(): void;
   /** Runs a command that is not read-only between two snapshots. */
   recordCommand<T>(command: string, run: () => Promise<T>): Promise<T>;
 }

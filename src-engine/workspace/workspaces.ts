@@ -26,6 +26,11 @@ export class Workspaces {
     await this.#folders.get(directory)?.settled();
   }
 
+  /** Call when a run ends: nothing is watched at rest. */
+  rest(directory: string): void {
+    this.#folders.get(directory)?.snapshots.rest();
+  }
+
   forLead(directory: string, author: Author, gate?: () => Promise<unknown>): DirectWorkspace {
     return new DirectWorkspace(directory, () => this.folder(directory), author, gate);
   }

@@ -10,6 +10,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { openBarn } from "../support/barn.ts";
 import { edits, meeting, runs, task } from "../support/crew.ts";
@@ -277,4 +278,37 @@ test("a Python environment in a fork points at the fork's code", async () => {
   await barn.prompt("/goal go");
 
   expect(resultOf(model, "a")).toContain("forked");
+});
+
+test("a fork that was made ready ahead still starts from the live files, and what a job writes late is merged", async () => {
+  const thinks = () => new Promise((resolve) => setTimeout(resolve, 300));
+  await using model = await scriptedModel(
+    byPrompt({
+      Goal: [callsTools(task("a")), callsTools(task("b")), callsTools(task("c"))],
+      "<a>": [runs("touch a.txt")],
+      "<b>": [
+        async () => (await thinks(), barn.write("live.txt", "typed just now"), runs("cp live.txt b.txt")),
+        callsTool("bash", { command: "sleep 1.2; touch late.txt", background: true }),
+        async () => (
+          await thinks(),
+          await barn.event("job.updated", ({ job }) => job.status === "exited"),
+          says("done")
+        ),
+      ],
+      "<c>": [async () => (await thinks(), says("Nothing to change."))],
+    }),
+  );
+  await using barn = await openBarn({ model, files: { "live.txt": "old" } });
+
+  await barn.prompt("/goal go");
+
+  expect(barn.files()).toEqual({
+    "a.txt": "",
+    "b.txt": "typed just now",
+    "live.txt": "typed just now",
+    "late.txt": "",
+  });
+  const db = new Sqlite(join(barn.home, "barn.db"), { readonly: true });
+  expect(db.prepare("SELECT sessionId FROM fork").all()).toEqual([{ sessionId: null }]);
+  db.close();
 });

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
@@ -163,4 +163,31 @@ test("pruning drops the objects of old runs, keeps those of recent ones, and say
   expect(barn.git("--git-dir", store, "cat-file", "--batch-all-objects", "--batch")).not.toMatch(/blob 2\n1\n/);
   await barn.call("review.revert", { runId: recent });
   expect(barn.files()).toEqual({ "a.txt": "2\n", "b.txt": "3\n", "c.txt": "" });
+});
+
+test.each([
+  ["a file that the command also changes", "a.txt", changed(20)],
+  ["a new file in a new folder", "fresh/deep/mine.txt", "mine"],
+  ["a file in a folder that was made again", "dir/b.txt", "mine"],
+  ["a file in an empty folder", "empty/mine.txt", "mine"],
+])("a snapshot taken while the model thinks never hides the user's save of %s", async (_, path, content) => {
+  // The snapshot that looks ahead gives no sign, so the model thinks for long enough.
+  const thinks = () => new Promise((resolve) => setTimeout(resolve, 250));
+  await using model = await scriptedModel([
+    runs("touch first"),
+    async () => (await thinks(), runs("mv dir old; mkdir dir; cp old/b.txt dir; rm -r old")),
+    async () => {
+      await thinks();
+      barn.write(path, content);
+      await thinks();
+      return runs("sed -i s/line.30/new\\ 30/ a.txt");
+    },
+  ]);
+  await using barn = await openBarn({ model, files: { "a.txt": text, "dir/b.txt": "b" } });
+  mkdirSync(join(barn.project, "empty"));
+  const runId = (await barn.prompt("Go")).run.id;
+
+  await barn.call("review.revert", { runId });
+
+  expect(barn.files()).toEqual({ "a.txt": text, "dir/b.txt": "b", [path]: content });
 });
