@@ -88,13 +88,13 @@ export function barnAt({ workers, outcome }: CrewView, time: number): BarnState 
   return { built, top: outcome === "failed" ? "scaffolding" : "open" };
 }
 
-const ropes = remembered(3, (width: number, height: number, from: Point, ends: Point[]): Picture => {
+const ropes = remembered(3, (width: number, height: number, spans: [Point, Point][], dark: boolean): Picture => {
   const picture = blank(width, height);
-  const [light, twist] = tonesOf("hay");
-  const shadow = tonesOf("bay")[2];
-  for (const to of ends) {
+  const [light, twist] = tonesOf(dark ? "wood" : "hay");
+  const shadow = tonesOf(dark ? "cocoa" : "bay")[2];
+  for (const [from, to] of spans.toReversed()) {
     const steps = 2 * Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
-    const sag = Math.min(9, 3 + (to.x - from.x) / 20);
+    const sag = Math.min(8, 2 + (to.x - from.x) / 20);
     for (let step = 0; step <= steps; step++) {
       const share = step / steps;
       const x = Math.round(from.x + (to.x - from.x) * share);
@@ -106,25 +106,32 @@ const ropes = remembered(3, (width: number, height: number, from: Point, ends: P
   return picture;
 });
 
+/** From the lead to each worker that is still at it. In a crowd a rope runs along each row, since a fan would hide it. */
+function ropeSpans({ workers }: CrewView, { plots: [home, ...plots] }: Layout): [Point, Point][] {
+  if (!home) return [];
+  const hand = ({ x, y }: Point, side: number): Point => ({ x: x + 6 * side, y: y - 8 });
+  const isCrowd = plots.some(({ y }) => y !== home.y);
+  const tied = plots.filter((_, index) => workers[index] && !hasLeft(workers[index]));
+  return tied.map((plot, index) => {
+    const before = tied[index - 1];
+    return [hand(isCrowd && before?.y === plot.y ? before : home, 1), hand(plot, -1)];
+  });
+}
+
 export function sceneAt(crew: CrewView, time: number, { layout, style, dark, still }: Setting): Scene {
   const now = still ? Infinity : time;
   const members = crew.lead ? [crew.lead, ...crew.workers] : [];
-  const [home = layout.barn] = layout.plots;
-  const plotOf = (index: number): Point => layout.plots[index] ?? home;
-  const tied = members.flatMap((member, index) =>
-    index === 0 || hasLeft(member) ? [] : { x: plotOf(index).x - 5, y: plotOf(index).y - 9 },
-  );
   const site = { x: layout.barn.x - BARN.width / 2, y: layout.barn.y - BARN.height };
   const pieces = new Map<string, Piece>([
     ["yard", { x: 0, y: 0, picture: yard(layout, dark) }],
     ["barn", { ...site, picture: barn(barnAt(crew, now), dark) }],
-    ["ropes", { x: 0, y: 0, picture: ropes(layout.width, layout.height, { x: home.x + 8, y: home.y - 9 }, tied) }],
+    ["ropes", { x: 0, y: 0, picture: ropes(layout.width, layout.height, ropeSpans(crew, layout), dark) }],
   ]);
 
   const isCheering = crew.outcome === "verified" && now - (crew.endedAt ?? 0) < CHEER_MS;
   const walkers = new Map<string, Piece>();
   for (const [index, member] of members.entries()) {
-    const plot = plotOf(index);
+    const plot = layout.plots[index] ?? layout.barn;
     const trip = index > 0 && member.state === "done" ? Math.max(0, now - member.since) / TRIP_MS : Infinity;
     const isWalking = trip < 2;
     const away = isWalking ? 1 - Math.abs(1 - trip) : 0;

@@ -26,3 +26,12 @@ export const vignette = remembered(2, (style: CrewStyle, dark: boolean): Picture
   }
   return picture;
 });
+
+/** One figure on a plot of its own. */
+export function closeUp(pose: Picture, dark: boolean): Picture {
+  const plot = { x: 27, y: 50 };
+  const ground = yard({ width: 60, height: 56, horizon: 36, plots: [plot], barn: { x: -99, y: 0 } }, dark);
+  const picture = { ...ground, pixels: ground.pixels.slice() };
+  stamp(picture, pose, plot.x - CHARACTER / 2, plot.y - FIGURE.height);
+  return picture;
+}

@@ -21,7 +21,7 @@ export interface Ground {
 
 const DAY = ["#6db9ec", "#84c7f0", "#9dd4f2", "#b8e1f2", "#d5ecee", "#f3f2dc"].map(rgb);
 const DUSK = ["#1c1b40", "#27245a", "#3a2f6c", "#5a3d7c", "#8f4f80", "#d4747a", "#f2a274"].map(rgb);
-const MOONLIGHT = rgb("#4a66a4");
+const MOONLIGHT = rgb("#6a68a0");
 /** The sky's bands end this far above the fence, where the hills begin. */
 const HILLS = 15;
 
