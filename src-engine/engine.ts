@@ -1,5 +1,5 @@
 // Puts the engine together. Hosts use nothing else of it but protocol/.
-import * as z from "zod";
+import "./support/zod-settings.ts";
 import { Journal } from "./agent/journal.ts";
 import { Questions } from "./agent/questions.ts";
 import { openBus } from "./api/bus.ts";
@@ -49,9 +49,6 @@ export interface Engine extends Client {
   /** Ends every process that it started, and leaves runs under way ready to resume. */
   close(): Promise<void>;
 }
-
-// Most schemas are used once or twice, so compiling each to code would cost more than it saves.
-z.config({ jitless: true });
 
 export function openEngine(options: EngineOptions): Engine {
   const {

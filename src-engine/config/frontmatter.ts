@@ -40,6 +40,15 @@ async function readEntry(name: string, lines: string[]): Promise<unknown> {
   if (PROSE.has(name) && !/^["'|>]/.test(value)) return value.replace(/\s*\n\s*/g, " ");
   if (/^(?!["'[{|>])[^\n]*$/.test(value) && !/:[ \t]*\n/.test(source))
     return scalar(value.replace(/(^#\s|\s+#).*/, ""));
+  try {
+    // YAML includes JSON, and the built-in agents keep to that, so most starts never load the parser.
+    return JSON.parse(value);
+  } catch {
+    return readYaml(name, source, value);
+  }
+}
+
+async function readYaml(name: string, source: string, value: string): Promise<unknown> {
   const { parse } = await import("yaml");
   try {
     const spaced = source.replace(/:(?=\S)/, (colon, at) => (at === source.indexOf(":") ? ": " : colon));

@@ -1,10 +1,9 @@
 // Reads the files of one load, and tells a watcher of each place that it looked.
-import { readdir, readFile, stat } from "node:fs/promises";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../protocol/errors.ts";
 import type { Source } from "../protocol/library.ts";
 import { decodeText } from "../support/encoding.ts";
-import { nullIfMissing } from "../support/paths.ts";
 import { parseFrontmatter } from "./frontmatter.ts";
 import type { Root } from "./roots.ts";
 import type { Gate } from "./trust.ts";
@@ -37,10 +36,20 @@ export async function builtIns(files: Record<string, string>): Promise<Definitio
   );
 }
 
+function list(folder: string): string[] {
+  try {
+    // Most of the folders that are looked for are not there, and an error is slow to make.
+    return existsSync(folder) ? readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
+
+/** The files are few and small, and every start waits for them, so they are read on this thread. */
 export class Reader {
   readonly warnings: string[] = [];
   readonly #watcher: Watcher | null;
-  readonly #listings = new Map<string, Promise<string[]>>();
+  readonly #listings = new Map<string, string[]>();
 
   constructor(watcher: Watcher | null) {
     this.#watcher = watcher;
@@ -49,19 +58,19 @@ export class Reader {
   /** Null where there is no file. */
   async text(path: string): Promise<string | null> {
     this.#watcher?.file(path);
-    const info = await stat(path).catch(nullIfMissing);
+    const info = statSync(path, { throwIfNoEntry: false });
     if (!info) return null;
     if (!info.isFile()) throw new Error("it is not a file");
     if (info.size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MB");
-    return decodeText(await readFile(path));
+    return decodeText(readFileSync(path));
   }
 
   /** The names in a folder that pass `wanted`, sorted. */
   async names(folder: string, wanted: RegExp): Promise<string[]> {
     this.#watcher?.folder(folder, wanted);
-    const listing = this.#listings.get(folder) ?? readdir(folder).catch(() => []);
+    const listing = this.#listings.get(folder) ?? list(folder);
     this.#listings.set(folder, listing);
-    return (await listing).filter((name) => wanted.test(name)).sort();
+    return listing.filter((name) => wanted.test(name)).sort();
   }
 
   /** The definitions in each root's folder of this kind, lowest priority first. A broken one is named and skipped. */

@@ -1,11 +1,13 @@
 // Git's loose objects, read and written without starting git: an edit then costs a hash and one small file.
 import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, utimes, writeFile } from "node:fs/promises";
+import { existsSync, mkdirSync, renameSync, utimesSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { deflate, inflate } from "node:zlib";
+import { deflate, deflateSync, inflate } from "node:zlib";
 import { BarnError } from "../protocol/errors.ts";
 import type { Version } from "../store/rows.ts";
+import { SMALL_BYTES, writeBytes } from "../support/replace-file.ts";
 
 export const FILE = "100644";
 export const EXECUTABLE = "100755";
@@ -29,18 +31,18 @@ export class Objects {
     const header = Buffer.from(`${type} ${bytes.length}\0`);
     const id = createHash("sha1").update(header).update(bytes).digest("hex");
     const path = this.#path(id);
-    try {
-      // A fresh time keeps an existing object from being pruned before its new use is recorded.
-      await utimes(path, new Date(), new Date());
-    } catch {
-      const [packed] = await Promise.all([
-        promisify(deflate)(Buffer.concat([header, bytes]), { level: 1 }),
-        mkdir(dirname(path), { recursive: true }),
-      ]);
-      const temporary = join(dirname(path), `tmp_obj_${randomUUID()}`);
-      await writeFile(temporary, packed);
-      await rename(temporary, path);
+    if (existsSync(path)) {
+      // A fresh time keeps it from being pruned before its new use is recorded.
+      utimesSync(path, new Date(), new Date());
+      return id;
     }
+    const raw = Buffer.concat([header, bytes]);
+    const packed =
+      raw.length <= SMALL_BYTES ? deflateSync(raw, { level: 1 }) : await promisify(deflate)(raw, { level: 1 });
+    const temporary = join(dirname(path), `tmp_obj_${randomUUID()}`);
+    mkdirSync(dirname(path), { recursive: true });
+    await writeBytes(temporary, packed);
+    renameSync(temporary, path);
     return id;
   }
 
