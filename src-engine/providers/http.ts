@@ -1,6 +1,7 @@
 // Requests over node:http, which starts quicker and is lighter than fetch. Redirects are not followed: they would carry the key.
 import { readFile } from "node:fs/promises";
 import type { Agent, IncomingMessage } from "node:http";
+import type { LookupFunction } from "node:net";
 import { messageOf } from "../protocol/errors.ts";
 import type { Environment } from "../support/home.ts";
 import { Failure, httpFailure, tryJson } from "./failure.ts";
@@ -13,6 +14,8 @@ export interface HttpRequest {
   signal?: AbortSignal;
   /** The longest silence, before the reply or within it. */
   idleMs: number;
+  /** In place of the system's look-up of names. */
+  lookup?: LookupFunction;
 }
 
 /** Far above any real reply; it bounds what a server that never stops can make us hold. */
@@ -49,17 +52,22 @@ export class Http {
     this.#env = env;
   }
 
-  /** Gives a response with a 2xx status, and throws a Failure for anything else. */
-  async open(spec: HttpRequest): Promise<IncomingMessage> {
+  /** Gives the response, whatever its status. */
+  send(spec: HttpRequest): Promise<IncomingMessage> {
     const url = new URL(spec.url);
     const trusted = this.#authorities;
-    const response = await this.#send(url, spec)
+    return this.#send(url, spec)
       .catch(async (error: unknown) => {
         if (trusted || !untrusted.test(codeOf(error))) throw error;
         await this.#trustSystem();
         return this.#send(url, spec);
       })
       .catch((error: unknown) => Promise.reject(networkFailure(error, url)));
+  }
+
+  /** Gives a response with a 2xx status, and throws a Failure for anything else. */
+  async open(spec: HttpRequest): Promise<IncomingMessage> {
+    const response = await this.send(spec);
     const status = response.statusCode ?? 0;
     if (status < 300) return response;
     throw httpFailure(status, await readText(response).catch(() => ""), response.headers);
@@ -93,11 +101,11 @@ export class Http {
     const options = { keepAlive: true, ca: this.#authorities, proxyEnv: direct ? undefined : this.#env };
     const agent = this.#agents.get(route) ?? new transport.Agent(options);
     this.#agents.set(route, agent);
-    const { body, signal, idleMs, method = body ? "POST" : "GET" } = spec;
+    const { body, signal, idleMs, lookup, method = body ? "POST" : "GET" } = spec;
     const headers = { "user-agent": "barnraiser", ...spec.headers, ...(body && { "content-length": body.length }) };
     return new Promise((resolve, reject) => {
       let response: IncomingMessage | undefined;
-      const sent = transport.request(url, { method, headers, agent, signal, timeout: idleMs });
+      const sent = transport.request(url, { method, headers, agent, signal, lookup, timeout: idleMs });
       sent.on("response", (received) => resolve((response = received)));
       sent.on("timeout", () =>
         (response ?? sent).destroy(new Failure("transient", `${url.origin} was silent for ${idleMs / 1000} s`)),
