@@ -23,8 +23,11 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** For build/notices.ts. */
+const license = { fileName: "licenses.json" };
+
 export default defineConfig({
-  main: { build: { rollupOptions: { input: { index: "src-main/index.ts" } } } },
+  main: { build: { license, rollupOptions: { input: { index: "src-main/index.ts" } } } },
   preload: {
     // A sandboxed preload cannot be a module.
     build: { rollupOptions: { input: { index: "src-main/preload.ts" }, output: { format: "cjs" } } },
@@ -33,6 +36,7 @@ export default defineConfig({
     root: "src-renderer",
     plugins: [react(), contentSecurityPolicy],
     build: {
+      license,
       minify: true,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 2000,

@@ -16,6 +16,7 @@ export default defineConfig({
     ssr: "src-cli/barn.ts",
     outDir: "out/cli",
     target: "node24",
+    license: { fileName: "licenses.json" },
     rolldownOptions: {
       // unpdf uses it to look for optional fonts, and carries on without.
       checks: { emptyImportMeta: false },
