@@ -23,18 +23,41 @@ function lastChange(path) {
  * @param {string} command
  * @param {string} stamp
  * @param {string[]} inputs
+ * @param {NodeJS.ProcessEnv} env
  */
-function refresh(command, stamp, inputs) {
+function refresh(command, stamp, inputs, env = process.env) {
   const doneAt = existsSync(join(root, stamp)) ? lastChange(join(root, stamp)) : 0;
   if (inputs.every((input) => lastChange(join(root, input)) < doneAt)) return;
   console.error(`> ${command}`);
-  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: "inherit" });
+  const { status } = spawnSync(command, { cwd: root, env, shell: true, stdio: ["inherit", process.stderr, "inherit"] });
   if (status !== 0) process.exit(status ?? 1);
   writeFileSync(join(root, stamp), "");
 }
 
-export function prepare() {
-  refresh("npm install --no-audit --no-fund --loglevel=error", "node_modules/.installed", ["package-lock.json"]);
-  const sources = readdirSync(root).filter((name) => name.startsWith("src-") || name.endsWith(".config.ts"));
-  refresh("npm run --silent build", "out/.built", [...sources, "assets", "build", "docs", "package-lock.json"]);
+function install() {
+  // npm would run the `prepare` script, and so this file, again. A global install also passes its settings down to us.
+  const env = { ...process.env, BARN_INSTALLING: "1", npm_config_global: "false", npm_config_location: "project" };
+  const command = "npm install --include=dev --no-audit --no-fund --loglevel=error";
+  refresh(command, "node_modules/.installed", ["package-lock.json"], env);
 }
+
+function build() {
+  const sources = readdirSync(root).filter((name) => name.startsWith("src-") || name.endsWith(".config.ts"));
+  const others = ["assets", "build", "docs", "NOTICE.md", "package.json", "package-lock.json"];
+  refresh("npm run --silent build", "out/.built", [...sources, ...others]);
+}
+
+export function prepare() {
+  install();
+  build();
+}
+
+/** As the `prepare` script: after `npm install`, before `npm pack`, and in an install from a git URL. */
+function onPrepare() {
+  if (process.env.BARN_INSTALLING) return;
+  if (!existsSync(node)) install();
+  else if (process.env.npm_command === "ci") writeFileSync(join(root, "node_modules/.installed"), "");
+  build();
+}
+
+if (process.argv.includes("--as-script")) onPrepare();
