@@ -2,6 +2,7 @@
 import type * as z from "zod";
 import type { ResultOf } from "./method.ts";
 import { configMethods } from "./methods/config.ts";
+import { doctorMethods } from "./methods/doctor.ts";
 import { fileMethods } from "./methods/files.ts";
 import { projectMethods } from "./methods/projects.ts";
 import { providerMethods } from "./methods/providers.ts";
@@ -14,6 +15,7 @@ import { toolMethods } from "./methods/tools.ts";
 /** Each key names the file in ../api that handles the group. */
 export const groups = {
   config: configMethods,
+  doctor: doctorMethods,
   files: fileMethods,
   projects: projectMethods,
   providers: providerMethods,

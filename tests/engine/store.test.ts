@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { openEngine } from "../../src-engine/engine.ts";
+import { migrations, openDatabase } from "../../src-engine/store/database.ts";
 import { openBarn } from "../support/barn.ts";
 import { never, scriptedModel } from "../support/scripted-model.ts";
 import { makeYard } from "../support/yard.ts";
@@ -56,4 +57,27 @@ test("a call with a wrong name or input is an error that names it", async () => 
   await expect(barn.call("session.update", { sessionId: barn.sessionId, mode: "wild" as any })).rejects.toThrow(/mode/);
   await expect(barn.start("x".repeat(2_000_001))).rejects.toThrow(/2,000,000 characters/);
   await expect(barn.call("project.open", { path: join(barn.project, "nope") })).rejects.toThrow(/no folder/);
+});
+
+test("a database is backed up before a migration, and one that fails changes nothing", async () => {
+  await using model = await scriptedModel([]);
+  await using barn = await openBarn({ model });
+  await barn.prompt("Remember the hay");
+  await barn.engine.close();
+  const path = join(barn.home, "barn.db");
+  const prompts = (file) => {
+    const db = new Sqlite(file, { readonly: true });
+    const state = [db.pragma("user_version", { simple: true }), db.prepare("SELECT prompt FROM run").pluck().all()];
+    db.close();
+    return state;
+  };
+  const shouts = "UPDATE run SET prompt = upper(prompt);";
+
+  expect(() => openDatabase(path, [...migrations, `${shouts} DROP TABLE absent`])).toThrow(/absent/);
+  expect(prompts(path)).toEqual([migrations.length, ["Remember the hay"]]);
+
+  openDatabase(path, [...migrations, shouts]).db.close();
+  expect(prompts(path)).toEqual([migrations.length + 1, ["REMEMBER THE HAY"]]);
+  const backups = readdirSync(barn.home).filter((name) => name.startsWith("barn.db.format-"));
+  expect(prompts(join(barn.home, backups.at(-1)!))).toEqual([migrations.length, ["Remember the hay"]]);
 });
