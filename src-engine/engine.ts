@@ -66,9 +66,9 @@ export function openEngine(options: EngineOptions): Engine {
   const store = new Store(home.dir);
   if (stateless) store.db.get("PRAGMA secure_delete = ON");
   const { publish, subscribe } = openBus(store, resident, stateless);
-  const log = startLog(home, subscribe, options.debug ?? false);
   const closing = new AbortController();
   const configs = new Configs(home, { trust, watch, overrides }, publish);
+  const log = startLog(home, configs, subscribe, options.debug ?? false);
   const journal = new Journal(store, publish);
   const providers = new Providers(home, configs, publish);
   const toolbox = new Toolbox({ home, store, configs, publish });
@@ -98,6 +98,7 @@ export function openEngine(options: EngineOptions): Engine {
     await Promise.all([runs.close(), forgetting]);
     if (stateless) await runs.forgetEphemeral((owner) => store.owners.isSelf(owner));
     await Promise.allSettled([...disposals.map(async (dispose) => dispose()), toolbox.close(), workspaces.close()]);
+    await log.close();
     providers.close();
     configs.close();
     store.close();

@@ -1,31 +1,66 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { appendFile, mkdir, rename, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { Configs } from "../config/configs.ts";
+import { Credentials } from "../config/credentials.ts";
+import { secretVariables } from "../providers/table.ts";
 import type { Home } from "../support/home.ts";
 import type { Bus } from "./bus.ts";
 
 const MAX_BYTES = 5_000_000;
 const MAX_ENTRY = 4000;
+/** Anything shorter is a placeholder such as "none", and may well be an ordinary word. */
+const MIN_KEY = 8;
 
 export interface Log {
   path: string;
   /** For a bug: an error that nothing expected. */
   fault(error: unknown): void;
+  /** Resolves once all is written. */
+  close(): Promise<void>;
 }
 
-/** Only faults and events are written. Neither holds a key, since no key ever reaches a view. */
-export function startLog(home: Home, subscribe: Bus["subscribe"], debug: boolean): Log {
+async function knownKeys(home: Home, configs: Configs): Promise<string[]> {
+  const settings = (await configs.load(null).catch(() => null))?.settings;
+  const stored = await new Credentials(home).all().catch(() => new Map());
+  const keys: unknown[] = [
+    ...secretVariables({ provider: settings?.provider ?? {} }).map((name) => home.env[name]),
+    ...Object.values(settings?.provider ?? {}).flatMap(({ api_key, client_secret, headers = {} }) => [
+      api_key,
+      client_secret,
+      ...Object.values(headers).map((value) => value.replace(/^Bearer /, "")),
+    ]),
+    ...stored.values().flatMap((credential) => Object.values(credential)),
+  ];
+  return keys.filter((key): key is string => typeof key === "string" && key.length >= MIN_KEY);
+}
+
+/** Only faults and events are written. A prompt or a tool's output may quote a key, so each one that we know is taken out. */
+export function startLog(home: Home, configs: Configs, subscribe: Bus["subscribe"], debug: boolean): Log {
   const path = join(home.dir, "logs", "barn.log");
+  const waiting: string[] = [];
+  let written = Promise.resolve();
+
+  async function flush(): Promise<void> {
+    const entries = waiting.splice(0);
+    const keys = await knownKeys(home, configs);
+    const lines = entries.map((entry) =>
+      keys.reduce((text, key) => text.replaceAll(key, "[key]"), entry).slice(0, MAX_ENTRY),
+    );
+    await mkdir(dirname(path), { recursive: true });
+    if (((await stat(path).catch(() => null))?.size ?? 0) > MAX_BYTES) await rename(path, `${path}.1`);
+    await appendFile(path, `${lines.join("\n")}\n`, { mode: 0o600 });
+  }
 
   function write(text: string): void {
-    try {
-      mkdirSync(dirname(path), { recursive: true });
-      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, `${path}.1`);
-      appendFileSync(path, `${new Date().toISOString()} ${process.pid} ${text.slice(0, MAX_ENTRY)}\n`, { mode: 0o600 });
-    } catch {
-      // A log that cannot be written must not stop the work that it describes.
-    }
+    if (waiting.push(`${new Date().toISOString()} ${process.pid} ${text}`) > 1) return;
+    // A log that cannot be written must not stop the work that it describes.
+    written = written.then(flush).catch(() => {});
   }
 
   if (debug) subscribe((event) => event.type !== "part.delta" && write(JSON.stringify(event)));
-  return { path, fault: (error) => write(error instanceof Error ? (error.stack ?? error.message) : String(error)) };
+  return {
+    path,
+    fault: (error) => write(error instanceof Error ? (error.stack ?? error.message) : String(error)),
+    close: () => written,
+  };
 }

@@ -279,7 +279,7 @@ export const providerTable: ReadonlyMap<string, ProviderRow> = new Map(Object.en
 export const variablePattern = /\$\{(\w+)\}/g;
 
 /** Every environment variable that may hold a provider's key. The AWS chain is left out: it is the user's for much else. */
-export function secretVariables(settings: ProviderSettings): string[] {
+export function secretVariables(settings: Pick<ProviderSettings, "provider">): string[] {
   const names = new Set(["ANTHROPIC_AUTH_TOKEN", ...Object.values(rows).flatMap((row) => row.keyEnv)]);
   for (const { api_key_env, api_key = "", headers = {} } of Object.values(settings.provider)) {
     if (api_key_env) names.add(api_key_env);

@@ -1,10 +1,14 @@
+import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { newId } from "../support/ids.ts";
+import { explained, isBusy } from "./database.ts";
 
 /** A lock file this young may be in the moment between its creation and its locking. */
 const YOUNG_MS = 60_000;
+const TURN = "turn-";
 
 /**
  * Tells which engines are alive. Each holds a lock on a file of its own, which the system drops however the process
@@ -50,7 +54,27 @@ export class Owners {
       this.#take(id, true).close();
       return false;
     } catch (error) {
-      return error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+      return isBusy(error);
+    }
+  }
+
+  /** Runs a job while no other engine runs one of the same name. */
+  async exclusively<T>(name: string, job: () => Promise<T>): Promise<T> {
+    const file = TURN + hash("sha1", name);
+    mkdirSync(this.#folder, { recursive: true });
+    let lock: Sqlite.Database | undefined;
+    while (!lock) {
+      try {
+        lock = this.#take(file, false);
+      } catch (error) {
+        if (!isBusy(error)) throw explained(error, join(this.#folder, file));
+        await delay(5 + Math.random() * 10);
+      }
+    }
+    try {
+      return await job();
+    } finally {
+      lock.close();
     }
   }
 
@@ -58,6 +82,8 @@ export class Owners {
   sweep(): void {
     mkdirSync(this.#folder, { recursive: true });
     for (const id of readdirSync(this.#folder)) {
+      // Were one removed while an engine waits for it, two could have their turn at once.
+      if (id.startsWith(TURN)) continue;
       const path = join(this.#folder, id);
       const madeAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (Date.now() - madeAt > YOUNG_MS && !this.isAlive(id)) rmSync(path, { force: true });
