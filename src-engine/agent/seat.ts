@@ -109,6 +109,13 @@ export class Seat {
     return this.services.store.sessions.get(this.run.rootId).mode;
   }
 
+  /** Whether its mode, tools and rules let it change files at all. */
+  get mayChange(): boolean {
+    const { tools, permission } = this.agent;
+    const hasTools = tools?.some((name) => ["write", "edit", "bash"].includes(name)) ?? true;
+    return hasTools && permission["edit"]?.default !== "deny" && (this.mode === "ask" || this.mode === "auto");
+  }
+
   model(): Promise<Model> {
     return this.services.providers.resolve(this.run.setup.settings, this.standIn ?? this.#chooseModel(this.session));
   }

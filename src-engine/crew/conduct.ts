@@ -13,6 +13,11 @@ import { closeTasks, markInterrupted } from "./recovery.ts";
 import { reportOf } from "./report.ts";
 
 async function perform(run: ActiveRun, lead: Lead, intent: Intent): Promise<RunEnd> {
+  // A goal is sure to need a snapshot. A project's first takes seconds, so it is begun early for a person who is waiting.
+  if (lead.seat.mayChange && (intent.kind === "goal" || (intent.kind === "chat" && run.attended))) {
+    const folder = run.services.workspaces.folder(run.directory);
+    if (intent.kind === "goal" || folder.snapshots.isFirst) folder.lookAhead();
+  }
   if (intent.kind === "goal") return pursueGoal(run, lead);
   if (intent.kind === "chat") return lead.turn();
   const end = await (intent.kind === "shell" ? lead.shell(intent.command) : lead.compact());

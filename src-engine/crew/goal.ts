@@ -50,7 +50,6 @@ export async function pursueGoal(run: ActiveRun, lead: Lead): Promise<RunEnd> {
   const untried = checksOf(run).filter(({ source, passedBefore }) => source === "user" && passedBefore === null);
   const baseline = runChecks(run, lead.seat, (await changesSoFar()) === 0 ? untried : [], "passedBefore");
   run.baseline = baseline.catch(() => {});
-  if (lead.seat.mode === "ask" || lead.seat.mode === "auto") workspaces.folder(run.directory).lookAhead();
   let changesAtFailure = -1;
 
   for (;;) {

@@ -2,7 +2,7 @@ import { ContextWindow } from "../agent/window.ts";
 import { runAgent, stopped, type AgentEnd } from "../agent/loop.ts";
 import { Seat } from "../agent/seat.ts";
 import { nameSession } from "../agent/small-model.ts";
-import { modeLabels, type ToolPart } from "../protocol/chat.ts";
+import type { ToolPart } from "../protocol/chat.ts";
 import { newId } from "../support/ids.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { ToolSet } from "../tools/toolbox.ts";
@@ -107,11 +107,7 @@ export class Lead {
       this.seat = this.#sit("build", (await this.seat.model()).ref);
       this.#tools = undefined;
     }
-    this.seat.note(
-      "info",
-      `Plan approved, in ${modeLabels[mode]} mode.`,
-      "[Barnraiser] The user approved your plan. Carry it out.",
-    );
+    this.seat.note("info", "Plan approved.", "[Barnraiser] The user approved your plan. Carry it out.");
     return true;
   }
 

@@ -128,10 +128,7 @@ async function work(
       return true;
     });
   workspace.foresight = {
-    writes:
-      agent.permission["edit"]?.default !== "deny" &&
-      (seat.mode === "ask" || seat.mode === "auto") &&
-      run.row.kind === "goal",
+    writes: seat.mayChange && run.row.kind === "goal",
     isQuiet: () => !toolbox.shell.jobs().some(({ sessionId }) => sessionId === seat.sessionId),
   };
   let permitted = false;

@@ -120,22 +120,22 @@ export class Folder {
   }
 
   async #editsSince(before: Snapshot, startedAt: number, others: Map<string, Version>, runId: string): Promise<Edit[]> {
-    const after = await this.snapshot();
+    const after = await this.snapshots.takeAfresh();
     const { edits, renames } = await this.snapshots.difference(before.tree, after.tree);
     const unseen = new Set([...before.skipped.keys(), ...after.skipped.keys()]);
     for (const path of unseen) {
       if (before.skipped.get(path) !== after.skipped.get(path))
         this.uncovered(runId, `${path}, which is over 20 MB or cannot be read.`);
     }
-    // A file that merely stopped being ignored, or was saved into an unwatched empty folder, is not the command's to undo.
+    // A file that merely stopped being ignored is not the command's to undo.
     const moved = new Set(renames.values());
     const rulesChanged = [...edits.map(({ path }) => path), ...others.keys()].some(
       (path) => posix.basename(path) === ".gitignore",
     );
-    for (const { path, before: earlier } of rulesChanged || this.snapshots.isWatched ? edits : []) {
+    for (const { path, before: earlier } of rulesChanged ? edits : []) {
       if (earlier !== null || moved.has(path)) continue;
       const stats = await statOf(join(this.directory, path));
-      const since = stats && Math.min(stats.ctimeMs, (rulesChanged && stats.birthtimeMs) || Infinity);
+      const since = stats && Math.min(stats.ctimeMs, stats.birthtimeMs || Infinity);
       if (since && since < startedAt - CLOCK_TICK_MS) unseen.add(path);
     }
     return edits

@@ -1,12 +1,13 @@
 // A private copy of the user's live files, for one worker. Forks are reused, so only what differs is written.
 import { copyFile, link, mkdir, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Extras, ForkRow } from "../store/rows.ts";
 import { newId } from "../support/ids.ts";
 import { statOf } from "./disk.ts";
 import { bringExtras, CACHES, listIgnored } from "./extras.ts";
 import type { Folder } from "./folder.ts";
-import { ALWAYS_IGNORED, RAW_ATTRIBUTES, type Snapshot, type Tree } from "./snapshots.ts";
+import { ALWAYS_IGNORED, RAW_ATTRIBUTES, stampOf, type Snapshot, type Tree } from "./snapshots.ts";
 
 interface Repository {
   head: string;
@@ -21,6 +22,22 @@ async function findRepository({ snapshots, directory }: Folder): Promise<Reposit
   return gitDir && !prefix && head?.length === 40 ? { head, gitDir: resolve(directory, gitDir) } : null;
 }
 
+/** As `Promise.all`, but a failure waits for the rest, so that nothing is still at work in a fork that is given up. */
+async function allEnded<T extends readonly unknown[] | []>(
+  jobs: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  await Promise.allSettled(jobs);
+  return Promise.all(jobs);
+}
+
+const stampAt = (path: string): Promise<string> => statOf(path).then((stats) => (stats ? stampOf(stats) : ""));
+
+/** The paths of the user's folder that a snapshot leaves out, each with its stamp. */
+async function lacking({ snapshots, directory }: Folder, { skipped }: Snapshot): Promise<Map<string, string>> {
+  const paths = [...(await listIgnored(snapshots, snapshots.own)), ...skipped.keys()];
+  return new Map(await Promise.all(paths.map(async (path) => [path, await stampAt(join(directory, path))] as const)));
+}
+
 export class Fork implements Tree {
   readonly id: string;
   /** Holds the files, in a folder named as the user's, and our index beside them. */
@@ -29,8 +46,9 @@ export class Fork implements Tree {
   readonly index: string;
   base: string;
   extras: Extras;
-  /** The snapshot that it was made from, and the ignored paths that it lacks. Unknown after a restart. */
-  made: { from: Snapshot; absent: string[] } | undefined;
+  /** The ignored paths that it lacks. Unknown after a restart. */
+  absent: string[] = [];
+  #made: { from: Snapshot; given: Map<string, string> } | undefined;
   readonly #folder: Folder;
 
   private constructor(folder: Folder, row: ForkRow, slot: string) {
@@ -75,29 +93,58 @@ export class Fork implements Tree {
     });
     try {
       const fork = await Fork.#at(folder, row);
-      const [cleared, taken] = await Promise.allSettled([fork.#clear(), folder.snapshot()]);
-      if (taken.status === "rejected") throw taken.reason;
-      if (cleared.status === "rejected") throw cleared.reason;
-      const snapshot = taken.value;
-      const [ignored, repository] = await Promise.all([
-        listIgnored(snapshots, snapshots.own),
+      const [, snapshot] = await allEnded([fork.#clear(), folder.snapshot()]);
+      const [given, repository] = await allEnded([
+        lacking(folder, snapshot),
         findRepository(folder),
         snapshots.git(["read-tree", "--reset", "-u", snapshot.tree], fork),
-      ]);
-      const [{ extras, absent }] = await Promise.all([
-        bringExtras(snapshots, fork.root, [...ignored, ...snapshot.skipped.keys()]),
-        fork
-          .#makeRepository(snapshot.tree, repository)
-          .then(() => link(fork.index, join(fork.root, ".git/index")).catch(() => {})),
         fork.#linkHoistedPackages(),
       ]);
-      Object.assign(fork, { base: snapshot.tree, extras, made: { from: snapshot, absent } });
+      const [{ extras, absent }] = await allEnded([
+        bringExtras(snapshots, fork.root, [...given.keys()]),
+        fork.#startRepository(snapshot.tree, repository),
+      ]);
+      Object.assign(fork, { base: snapshot.tree, extras, absent });
+      fork.#made = { from: snapshot, given };
       store.forks.update(row.id, { base: snapshot.tree, extras });
       return fork;
     } catch (error) {
       store.forks.update(row.id, { sessionId: null });
       throw error;
     }
+  }
+
+  /** Brings a fork that nobody has worked in up to the live files. False if it has to be made afresh. */
+  async refresh(): Promise<boolean> {
+    const { store, snapshots, directory } = this.#folder;
+    const snapshot = await this.#folder.snapshot();
+    if (snapshot === this.#made?.from) return true;
+    const given = await lacking(this.#folder, snapshot);
+    const copies = Object.entries(this.extras.copies);
+    const stamps = await Promise.all(copies.map(([path]) => stampAt(join(directory, path))));
+    if (!isDeepStrictEqual(given, this.#made?.given) || copies.some(([, { origin }], at) => origin !== stamps[at]))
+      return false;
+    if (snapshot.tree === this.base) return true;
+
+    store.forks.update(this.id, { base: null });
+    // Given both trees, git touches only the files that differ.
+    const [repository] = await allEnded([
+      findRepository(this.#folder),
+      snapshots.git(["read-tree", "-m", "-u", this.base, snapshot.tree], this),
+    ]);
+    await this.#startRepository(snapshot.tree, repository);
+    this.base = snapshot.tree;
+    store.forks.update(this.id, { base: snapshot.tree });
+    return true;
+  }
+
+  /** For when our own index holds `tree`, and so can serve as the repository's. */
+  async #startRepository(tree: string, user: Repository | null): Promise<void> {
+    await this.#makeRepository(tree, user);
+    await rm(join(this.root, ".git/index"), { force: true });
+    await link(this.index, join(this.root, ".git/index")).catch(() =>
+      copyFile(this.index, join(this.root, ".git/index")),
+    );
   }
 
   /** Removes all that the last worker left, but for build caches. Neither git nor `rm` follows a link. */

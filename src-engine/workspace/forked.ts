@@ -39,7 +39,7 @@ export class ForkedWorkspace implements Workspace {
   /** Set where no fork can be made, as in a home folder. */
   #inPlace: DirectWorkspace | undefined;
   #prepared: Promise<void> | undefined;
-  /** An idle fork, brought up to date before it is needed. It is used only if the project stays as it was. */
+  /** An idle fork, brought up to date before it is needed. */
   #reserved: Promise<Fork | null> | undefined;
   /** The fork's changes, from a scan that began after the last of them. */
   #scanned: Promise<Work> | undefined;
@@ -93,10 +93,10 @@ export class ForkedWorkspace implements Workspace {
     try {
       const reserved = await this.#reserved;
       this.#reserved = undefined;
-      const isCurrent = reserved && reserved.made?.from === (await folder.snapshot().catch(() => null));
+      const isCurrent = reserved && (await reserved.refresh().catch(() => false));
       if (!isCurrent) reserved?.release();
       this.#fork = isCurrent ? reserved : await Fork.make(folder, this.#author.sessionId);
-      const absent = this.#fork.made?.absent ?? [];
+      const { absent } = this.#fork;
       if (absent.length > 0)
         this.news.push(
           `Your copy of the project lacks these large ignored paths: ${absent.slice(0, 20).join(", ")}. Build them if you need them.`,

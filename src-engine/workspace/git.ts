@@ -6,17 +6,18 @@ export interface GitOptions {
   cwd: string;
   env: Environment;
   input?: string;
+  signal?: AbortSignal;
 }
 
 /** Enough for the names of several hundred thousand files. */
 const MAX_OUTPUT = 64 * 1024 * 1024;
 
-export function git(args: string[], { cwd, env, input }: GitOptions): Promise<string> {
+export function git(args: string[], { cwd, env, input, signal }: GitOptions): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = execFile(
       "git",
       args,
-      { cwd, env, maxBuffer: MAX_OUTPUT, windowsHide: true },
+      { cwd, env, signal, maxBuffer: MAX_OUTPUT, windowsHide: true },
       (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
         const absent = `git could not be started in ${cwd}. Check that the folder exists, and that git is installed.`;

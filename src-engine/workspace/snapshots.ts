@@ -59,11 +59,11 @@ export class Snapshots {
   #own: Tree | undefined;
   #latest: Snapshot | undefined;
   readonly #stillness: Stillness;
-  /** The tree whose folders are watched. Null while nobody is looking ahead. */
-  #watched: string | null = null;
+  #looksAhead = false;
   #running: Promise<unknown> = Promise.resolve();
   #next: Promise<Snapshot> | undefined;
   #refusal: TooLarge | undefined;
+  readonly #closing = new AbortController();
 
   constructor(home: Home, directory: string, owner: () => string) {
     this.#home = home;
@@ -112,7 +112,12 @@ export class Snapshots {
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_CONFIG_GLOBAL: devNull,
     };
-    return git(args, { cwd: root, env: { PATH, HOME, XDG_CONFIG_HOME, SystemRoot, ...own }, input });
+    return git(args, {
+      cwd: root,
+      env: { PATH, HOME, XDG_CONFIG_HOME, SystemRoot, ...own },
+      input,
+      signal: this.#closing.signal,
+    });
   }
 
   /** Asks the user's own repository. Gives "" where there is none. */
@@ -146,31 +151,38 @@ export class Snapshots {
 
   /** Does the work of the next snapshot now, so that it costs nothing if the files stay as they are. */
   async lookAhead(): Promise<void> {
-    this.#watched ??= "";
+    this.#looksAhead = true;
     if (this.#latest && !this.#stillness.isPossible) return;
     const { tree } = await this.take();
-    const covering = this.#running.then(async () => {
-      if (
-        this.#watched === null ||
-        !this.#stillness.isPossible ||
-        (tree === this.#watched && !this.#stillness.needsCover)
-      )
-        return false;
-      this.#watched = tree;
-      await this.#stillness.cover(fields(await this.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], this.own)));
+    const watching = this.#running.then(async () => {
+      if (!this.#looksAhead || !this.#stillness.isPossible || this.#stillness.isWatching) return false;
+      const [filled, empty] = await Promise.all([
+        this.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], this.own),
+        this.git(["ls-files", "-z", "--others", "--directory", ...this.excludes], this.own),
+      ]);
+      await this.#stillness.watch(
+        fields(filled),
+        fields(empty).filter((path) => path.endsWith("/")),
+      );
       return true;
     });
-    this.#running = covering.catch(() => this.#stillness.close());
-    if (await covering) await this.take();
+    this.#running = watching.catch(() => {});
+    if (await watching) await this.take();
   }
 
-  get isWatched(): boolean {
-    return this.#watched !== null && this.#stillness.isPossible;
+  /** As `take`, but trusting nothing that was taken earlier. */
+  takeAfresh(): Promise<Snapshot> {
+    this.#stillness.disturb();
+    return this.take();
+  }
+
+  get isFirst(): boolean {
+    return !existsSync(join(this.gitDir, "index"));
   }
 
   /** Stops watching, once whatever is under way has ended. */
   rest(): void {
-    this.#watched = null;
+    this.#looksAhead = false;
     this.#running = this.#running.then(() => this.#stillness.close());
   }
 
@@ -183,7 +195,7 @@ export class Snapshots {
       await link(shared, this.#own.index).catch(() => {});
       forced = this.askRepository(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
     }
-    if ((await this.#stillness.sinceLastAsked()) && this.#latest?.tree === this.#watched) return this.#latest;
+    if ((await this.#stillness.sinceLastAsked()) && this.#latest) return this.#latest;
     const known = this.#latest?.tree;
     this.#latest = undefined;
     const snapshot = await this.scan(this.#own, known, forced.then(fields));
@@ -279,7 +291,9 @@ export class Snapshots {
   async close(): Promise<void> {
     this.rest();
     this.#refusal ??= new TooLarge("failed", "Barnraiser is closing.");
+    // Whatever is still under way was only looking ahead.
+    this.#closing.abort();
     await this.#running;
-    if (this.#own) await rm(this.#own.index, { force: true });
+    for (const ending of this.#own ? ["", ".lock"] : []) await rm(this.own.index + ending, { force: true });
   }
 }

@@ -1,11 +1,13 @@
-import { statfsSync, watch, type FSWatcher } from "node:fs";
+import { lstatSync, statfsSync, watch, type FSWatcher } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
+import { errorCode } from "../support/paths.ts";
 
 const MAX_FOLDERS = 4000;
 const FOLDERS_AT_ONCE = 100;
 /** Past this, the kernel may have dropped events, such as the one that says a watched folder is gone. */
-const MAX_EVENTS = 2000;
+const MAX_EVENTS = 1000;
 /** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. On a network or a shared folder, a change can come with no event. */
 const LOCAL = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
 
@@ -16,10 +18,10 @@ const LOCAL = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc
 export class Stillness {
   readonly #root: string;
   readonly #watchers = new Map<string, FSWatcher>();
+  /** Paths that have come or gone since the last question. */
+  readonly #moved = new Set<string>();
   #possible: boolean | undefined;
   #events = 0;
-  #disturbed = true;
-  #stale = false;
 
   constructor(root: string) {
     this.#root = root;
@@ -29,56 +31,71 @@ export class Stillness {
     return (this.#possible ??= process.platform === "linux" && LOCAL.includes(statfsSync(this.#root).type));
   }
 
-  get needsCover(): boolean {
-    return this.#watchers.size === 0 || this.#stale;
+  get isWatching(): boolean {
+    return this.#watchers.size > 0;
   }
 
-  /** Whether all has been still since the last call. */
+  /** Whether all has been still since the last call. Once the folders to watch may have changed, it stops watching. */
   async sinceLastAsked(): Promise<boolean> {
     // Between these two, the event loop reads every event that is already queued.
     await breathe();
     await breathe();
-    const still = !this.#disturbed && !this.needsCover;
-    this.#disturbed = false;
+    const events = this.#events;
+    if (events > MAX_EVENTS || this.#moved.values().some((path) => this.#changesFolders(path))) this.close();
     this.#events = 0;
-    return still;
+    this.#moved.clear();
+    return events === 0 && this.isWatching;
   }
 
-  /** Watches these folders, given from the root. A newly watched one may have changed unseen. */
-  async cover(folders: string[]): Promise<void> {
-    if (this.#stale) this.close();
+  #changesFolders(path: string): boolean {
     try {
-      if (folders.length > MAX_FOLDERS) throw new RangeError("Too many folders to watch.");
-      const fresh = ["", ...folders]
-        .map((folder) => join(this.#root, folder))
-        .filter((path) => !this.#watchers.has(path));
-      for (const [at, path] of fresh.entries()) {
-        const watcher = watch(path, { persistent: false }, (kind, name) =>
-          this.#hear(kind === "rename" && name ? join(path, name) : ""),
-        );
+      return (
+        path.endsWith("/.gitignore") ||
+        this.#watchers.has(path) ||
+        (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false)
+      );
+    } catch {
+      return true;
+    }
+  }
+
+  /** Makes the next answer no. */
+  disturb(): void {
+    this.#events++;
+  }
+
+  /** Watches the folders that hold the project's files, and all within those that hold none yet. Paths are from the root. */
+  async watch(filled: string[], empty: string[]): Promise<void> {
+    const paths = ["", ...filled].map((folder) => join(this.#root, folder));
+    const walkFrom = paths.length;
+    paths.push(...empty.map((folder) => join(this.#root, folder.replace(/\/$/, ""))));
+    // Whatever changed while the watches were being set went unheard.
+    this.disturb();
+    try {
+      for (const [at, path] of paths.entries()) {
+        if (paths.length > MAX_FOLDERS) throw new RangeError("Too many folders to watch.");
+        const watcher = watch(path, { persistent: false }, (kind, name) => {
+          if (++this.#events <= MAX_EVENTS && name && (kind === "rename" || name === ".gitignore"))
+            this.#moved.add(join(path, name));
+        });
         this.#watchers.set(
           path,
-          watcher.on("error", () => this.#hear(path)),
+          watcher.on("error", () => (this.#events = Infinity)),
         );
-        this.#disturbed = true;
         if (at % FOLDERS_AT_ONCE === 0) await breathe();
+        for (const entry of at < walkFrom ? [] : await readdir(path, { withFileTypes: true })) {
+          if (entry.isDirectory() && entry.name !== "node_modules") paths.push(join(path, entry.name));
+        }
       }
     } catch (error) {
       this.close();
       // A folder that has just been removed is no lasting obstacle.
-      if ((error as NodeJS.ErrnoException).code !== "ENOENT") this.#possible = false;
+      if (errorCode(error) !== "ENOENT") this.#possible = false;
     }
-  }
-
-  #hear(moved: string): void {
-    this.#disturbed = true;
-    // A watcher follows its folder, and not the path.
-    if (++this.#events > MAX_EVENTS || this.#watchers.has(moved)) this.#stale = true;
   }
 
   close(): void {
     for (const watcher of this.#watchers.values()) watcher.close();
     this.#watchers.clear();
-    this.#stale = false;
   }
 }

@@ -9,7 +9,7 @@ import { median, report } from "./measure.ts";
 const FILES = Number(process.env.FILES ?? 20_000);
 const ROUNDS = 5;
 
-let script: Record<string, Reply[]> = {};
+let script: Record<string, (Reply | (() => Reply))[]> = {};
 let latency = 0;
 let log: { who: string; step: number; askedAt: number; answeredAt: number }[] = [];
 
@@ -17,8 +17,10 @@ await using model = await scriptedModel(async ({ prompts, step }) => {
   const who = /<(\w+)>/.exec(prompts[0])?.[1] ?? "lead";
   const askedAt = performance.now();
   if (latency) await delay(latency);
+  const planned = script[who]?.[step] ?? says("done");
+  const reply = typeof planned === "function" ? planned() : planned;
   log.push({ who, step, askedAt, answeredAt: performance.now() });
-  return script[who]?.[step] ?? says("done");
+  return reply;
 });
 const sources = Array.from({ length: FILES }, (_, n) => [
   `src/part-${n % 400}/file-${n}.ts`,
@@ -61,6 +63,12 @@ async function forkAndMerge(modelMs: number) {
 const [instantFork, instantMerge] = await repeat(() => forkAndMerge(0));
 const [fork, merge] = await repeat(() => forkAndMerge(500));
 
+/** The user saves a file just before the worker's first write, so nothing that was prepared still holds. */
+const [staleFork] = await repeat(async () => {
+  const save = () => (yard.write(sources[0][0], `export const n = ${serial++};\n`), write());
+  return [(await play("goal", { lead: [callsTools(task("a"))], a: [save] }, 500)).gap("a", 0)];
+});
+
 const commands = Array.from({ length: 8 }, (_, n) => [
   runs(`echo ${n}`),
   runs(`touch out-${n}; date +%N > stamp`),
@@ -93,6 +101,7 @@ report(`Crews, in ${FILES.toLocaleString("en")} files`, [
   ["A warm fork, with a model that answers at once", ms(instantFork), "150 ms"],
   ["A small merge, with a model that answers at once", ms(instantMerge), "150 ms"],
   ["A warm fork, with 500 ms of model latency", ms(fork), "150 ms"],
+  ["The same, when the project has just changed", ms(staleFork), "150 ms"],
   ["A small merge, with 500 ms of model latency", ms(merge), "150 ms"],
   ["What snapshots add to a command that writes", ms(writing - reading), "20 ms"],
   ["A goal with 8 writers, over its critical path", `${overCriticalPath.toFixed(2)}×`, "1.3×"],

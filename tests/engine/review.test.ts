@@ -191,3 +191,22 @@ test.each([
 
   expect(barn.files()).toEqual({ "a.txt": text, "dir/b.txt": "b", [path]: content });
 });
+
+test("what a command puts into a folder that was empty is undone, and a fork gets what the user put into one", async () => {
+  const thinks = () => new Promise((resolve) => setTimeout(resolve, 250));
+  await using model = await scriptedModel(
+    byPrompt({
+      Goal: [
+        runs("mkdir -p out/deep mine/deep"),
+        async () => (await thinks(), runs("touch out/deep/made.txt")),
+        async () => (await thinks(), barn.write("mine/deep/note.txt", "mine"), callsTools(task("a"))),
+      ],
+      "<a>": [runs("cp mine/deep/note.txt copy.txt")],
+    }),
+  );
+  await using barn = await openBarn({ model, files: { "a.txt": "" } });
+  const runId = (await barn.prompt("/goal go")).run.id;
+
+  expect((await barn.call("review.revert", { runId })).reverted).toEqual(["copy.txt", "out/deep/made.txt"]);
+  expect(barn.files()).toEqual({ "a.txt": "", "mine/deep/note.txt": "mine" });
+});
