@@ -25,7 +25,7 @@ function centred(picture: Picture, size: number, scale: number): Picture {
 }
 
 const emblem = paint(named(parseGrids(iconText), "gable"));
-stamp(emblem, character(cow, {}), (emblem.width - CHARACTER) / 2, emblem.height - CHARACTER);
+stamp(emblem, character(cow, {}), (emblem.width - CHARACTER) / 2, emblem.height - CHARACTER - 2);
 
 export const icon = centred(emblem, 1024, 23);
 export const tray = drawn(32, 32, (x, y) => colorAt(portrait(cow), x, y - 3));
@@ -64,6 +64,7 @@ export const shelves: Shelf[] = [
     ["shell", "shell"],
     ["mail", "web and MCP"],
     ["check", "checks"],
+    ["idle", "waiting"],
   ]),
   acting("states", [
     ["sleep", "queued"],
@@ -71,6 +72,7 @@ export const shelves: Shelf[] = [
     ["retry", "retrying"],
     ["carry", "merging"],
     ["done", "done"],
+    ["cheer", "verified"],
     ["failed", "failed"],
     ["stopped", "stopped"],
   ]),
@@ -78,7 +80,7 @@ export const shelves: Shelf[] = [
     title: "barn",
     items: [
       { label: "started", picture: barn({ built: 0, top: "open" }, false) },
-      { label: "under way", picture: barn({ built: 0.6, top: "open" }, false) },
+      { label: "under way", picture: barn({ built: 0.5, top: "open" }, false) },
       { label: "failed", picture: barn({ built: 0.8, top: "scaffolding" }, false) },
       { label: "unverified", picture: barn({ built: 1, top: "open" }, false) },
       { label: "verified", picture: barn({ built: 1, top: "roof" }, false) },

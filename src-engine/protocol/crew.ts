@@ -132,6 +132,7 @@ export function reduceCrew(crew: CrewView, beat: Beat): CrewView {
   }
 }
 
-export function crewAt(beats: readonly Beat[], time: number): CrewView {
-  return beats.filter((beat) => beat.at <= time).reduce(reduceCrew, emptyCrew);
+/** `before` is the crew as the beats that came before these left it. */
+export function crewAt(beats: readonly Beat[], time: number, before = emptyCrew): CrewView {
+  return beats.filter((beat) => beat.at <= time).reduce(reduceCrew, before);
 }

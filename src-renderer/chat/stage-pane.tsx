@@ -1,12 +1,11 @@
 import { ChevronDown, ChevronUp, Maximize2, Minimize2 } from "lucide-react";
-import { useMemo } from "react";
-import { emptyCrew, hasLeft, reduceCrew } from "../../src-engine/protocol/crew.ts";
-import type { CrewView, Member } from "../../src-engine/protocol/crew.ts";
+import { hasLeft } from "../../src-engine/protocol/crew.ts";
+import type { Member } from "../../src-engine/protocol/crew.ts";
 import { formatClock, formatCost } from "../../src-engine/protocol/format.ts";
 import { showQuestion } from "../questions/show-question.ts";
 import { OutcomeBadge } from "../review/outcome.tsx";
 import { useChat } from "../state/chat.ts";
-import { useBeats } from "../state/crew.ts";
+import { useTimeline } from "../state/crew.ts";
 import { useLayout } from "../state/layout.ts";
 import { openSession, useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -19,10 +18,7 @@ const CrewStage = onDemand(async () => ({ default: (await import("../stage/crew-
 
 const setStage = (stage: "collapsed" | "open" | "full"): void => void useLayout.setState({ stage });
 
-function useCrew(runId: string): CrewView {
-  const beats = useBeats(runId);
-  return useMemo(() => beats.reduce(reduceCrew, emptyCrew), [beats]);
-}
+const groups = ["working", "waiting for you", "done", "failed", "not merged", "stopped", "skipped", "queued"];
 
 function groupOf(member: Member): string {
   if (member.state === "asking") return "waiting for you";
@@ -35,8 +31,9 @@ function Clock({ since }: { since: number }) {
 }
 
 function Summary({ runId }: { runId: string }) {
-  const { workers, startedAt, endedAt, outcome, todos, cost } = useCrew(runId);
-  const counts = [...Map.groupBy(workers, groupOf)].map(([group, members]) => `${members.length} ${group} · `);
+  const { workers, startedAt, endedAt, outcome, todos, cost } = useTimeline(runId).crew;
+  const grouped = Object.groupBy(workers, groupOf);
+  const counts = groups.map((group) => (grouped[group] ? `${grouped[group].length} ${group} · ` : ""));
   return (
     <>
       {outcome && <OutcomeBadge outcome={outcome} />}
@@ -108,7 +105,7 @@ function Pane({ runId }: { runId: string }) {
 }
 
 function LatestCrew({ latestId }: { latestId: string }) {
-  const hasWorkers = useCrew(latestId).workers.length > 0;
+  const hasWorkers = useTimeline(latestId).crew.workers.length > 0;
   const runId = useChat(
     (chat) => chat.stageRunId ?? (hasWorkers ? latestId : chat.runs.findLast(({ kind }) => kind === "goal")?.id),
   );

@@ -1,7 +1,7 @@
 import { History } from "lucide-react";
 import { useMemo, useState } from "react";
 import { crewAt } from "../../src-engine/protocol/crew.ts";
-import { useBeats } from "../state/crew.ts";
+import { useTimeline } from "../state/crew.ts";
 import { Button } from "../ui/button.tsx";
 import { Farmyard } from "./farmyard.tsx";
 import { useLingering } from "./linger.ts";
@@ -19,22 +19,32 @@ interface CrewStageProps {
 
 /** Fills the box that it is given. */
 export function CrewStage({ runId, ...handlers }: CrewStageProps) {
-  const beats = useBeats(runId);
-  const [moment, setMoment] = useState<number | null>(null);
+  const { beats, crew: latest } = useTimeline(runId);
+  const [time, setTime] = useState<number | null>(null);
+  const [replayed, setReplayed] = useState(false);
   const hasEnded = beats.at(-1)?.type === "ended";
-  const time = hasEnded ? moment : null;
-  const stored = useMemo(() => crewAt(beats, time ?? Infinity), [beats, time]);
+  if (!hasEnded && time !== null) setTime(null);
+  const stored = useMemo(() => (time === null ? latest : crewAt(beats, time)), [beats, latest, time]);
   const crew = useLingering(stored, time);
+  function close(): void {
+    setTime(null);
+    setReplayed(true);
+  }
   return (
     <div className="stage">
       <section aria-label="Crew stage">
         <Farmyard crew={crew} time={time} {...handlers} />
       </section>
-      {time !== null && (
-        <Timeline beats={beats} time={time} cost={crew.cost} onSeek={setMoment} onClose={() => setMoment(null)} />
-      )}
+      {time !== null && <Timeline beats={beats} time={time} cost={crew.cost} onSeek={setTime} onClose={close} />}
       {hasEnded && time === null && (
-        <Button small className="stage-replay" icon={History} onClick={() => setMoment(crew.startedAt)}>
+        <Button
+          small
+          className="stage-replay"
+          icon={History}
+          autoFocus={replayed}
+          onBlur={() => setReplayed(false)}
+          onClick={() => setTime(crew.startedAt)}
+        >
           Replay
         </Button>
       )}

@@ -23,7 +23,7 @@ export interface Layout extends Ground {
 
 const LARGEST_SCALE = 5;
 /** In CSS pixels, since text does not scale. */
-const LABEL = { width: 74, leadWidth: 92, height: 36, roomyHeight: 52 };
+const LABEL = { width: 74, leadWidth: 92, height: 38, roomyHeight: 54 };
 const BARN_ROOM = BARN.width + 6;
 const WIDEST_PLOT = 76;
 const ROW = CHARACTER + 3;

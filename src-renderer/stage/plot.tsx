@@ -11,7 +11,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Menu } from "../ui/menu.tsx";
 import type { MenuItem } from "../ui/menu.tsx";
 import { TextForm } from "../ui/text-form.tsx";
-import { fullStatus, shortStatus } from "./status.ts";
+import { fullStatus, isUnverified, shortStatus } from "./status.ts";
 
 interface PlotProps {
   member: Member;
@@ -77,7 +77,7 @@ export function Plot({ member, isLead, isLive, selected, roomy, box, onOpen, onA
   }
 
   return (
-    <div className="plot" data-state={state} style={box}>
+    <div className="plot" data-state={isUnverified(member) ? "unverified" : state} style={box}>
       <button
         type="button"
         className="plot-button"

@@ -14,6 +14,7 @@ import type { Picture } from "./art/picture.ts";
 import { yard } from "./art/yard.ts";
 import type { Point } from "./art/yard.ts";
 import type { Layout } from "./layout.ts";
+import { isUnverified } from "./status.ts";
 
 export interface Piece extends Point {
   picture: Picture;
@@ -35,28 +36,30 @@ export interface Setting {
 }
 
 /** Everyone at work keeps the same beat, so eight cost no more frames than one. */
-export const STEP_MS = 252;
+export const STEP_MS = 250;
 export const STRIDE_MS = 84;
 const TRIP_MS = 1260;
 const CHEER_MS = 2520;
 /** How long after its last beat a run still moves. */
 export const SETTLE_MS = Math.max(2 * TRIP_MS, CHEER_MS);
 
-const toolActs: Record<string, Act> = {
-  read: "read",
-  skill: "read",
-  memory: "read",
-  grep: "search",
-  glob: "search",
-  edit: "edit",
-  write: "edit",
-  bash: "shell",
-  job: "shell",
-  webfetch: "mail",
-  websearch: "mail",
-  todowrite: "check",
-  checks: "check",
-};
+const toolActs = new Map(
+  Object.entries<Act>({
+    read: "read",
+    skill: "read",
+    memory: "read",
+    grep: "search",
+    glob: "search",
+    edit: "edit",
+    write: "edit",
+    bash: "shell",
+    job: "shell",
+    webfetch: "mail",
+    websearch: "mail",
+    todowrite: "check",
+    checks: "check",
+  }),
+);
 
 const stateActs: Record<Exclude<Member["state"], "tool">, Act> = {
   queued: "sleep",
@@ -73,9 +76,11 @@ const stateActs: Record<Exclude<Member["state"], "tool">, Act> = {
   skipped: "stopped",
 };
 
-export function actOf({ state, tool }: Member): Act {
+export function actOf(member: Member): Act {
+  const { state, tool } = member;
+  if (isUnverified(member)) return "stand";
   if (state !== "tool") return stateActs[state];
-  return tool?.startsWith("mcp__") ? "mail" : (toolActs[tool ?? ""] ?? "think");
+  return tool?.startsWith("mcp__") ? "mail" : (toolActs.get(tool ?? "") ?? "think");
 }
 
 /** A plank counts once it has been carried over. */

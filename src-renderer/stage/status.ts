@@ -17,8 +17,9 @@ const words: Record<Member["state"], string> = {
   conflict: "not merged",
 };
 
-export function stateWord(state: Member["state"]): string {
-  return words[state];
+/** A lead whose goal no check proved has finished, but has earned no tick. */
+export function isUnverified({ state, label }: Member): boolean {
+  return state === "done" && label === "unverified";
 }
 
 /** The state, then the particulars: "working, edit cli.ts". */

@@ -1,28 +1,50 @@
 import { useEffect, useState } from "react";
-import type { Beat } from "../../src-engine/protocol/crew.ts";
+import { crewAt, emptyCrew } from "../../src-engine/protocol/crew.ts";
+import type { Beat, CrewView } from "../../src-engine/protocol/crew.ts";
 import { engine } from "./engine.ts";
 import { attempt } from "./toasts.ts";
 
-const none: Beat[] = [];
+interface Timeline {
+  beats: Beat[];
+  /** As the last beat left it. */
+  crew: CrewView;
+}
+
+const none: Timeline = { beats: [], crew: emptyCrew };
 
 /** A run's timeline, as stored and as it grows. */
-export function useBeats(runId: string): Beat[] {
-  const [timeline, setTimeline] = useState({ runId, beats: none });
+export function useTimeline(runId: string): Timeline {
+  const [known, setKnown] = useState({ runId, timeline: none });
   useEffect(() => {
     let wanted = true;
+    let timeline = none;
     const bySeq: Beat[] = [];
-    const add = (beats: Beat[]): void => {
-      for (const beat of beats) bySeq[beat.seq] = beat;
-      if (wanted) setTimeline({ runId, beats: bySeq.filter(Boolean) });
+    const add = (arrived: Beat[]): void => {
+      for (const beat of arrived) bySeq[beat.seq] = beat;
+      // Each beat is reduced once and in order, so one that overtakes the stored ones waits for them.
+      const fresh: Beat[] = [];
+      for (let beat; (beat = bySeq[timeline.beats.length + fresh.length]);) fresh.push(beat);
+      if (fresh.length === 0 || !wanted) return;
+      timeline = { beats: timeline.beats.concat(fresh), crew: crewAt(fresh, Infinity, timeline.crew) };
+      setKnown({ runId, timeline });
     };
-    void attempt(engine.call("run.beats", { runId }).then(add));
+    let loading = false;
+    const load = async (): Promise<void> => {
+      loading = true;
+      add((await attempt(engine.call("run.beats", { runId }))) ?? []);
+      loading = false;
+    };
+    void load();
     const unsubscribe = engine.subscribe((event) => {
-      if (event.type === "crew.beat" && event.runId === runId) add([event.beat]);
+      if (event.type !== "crew.beat" || event.runId !== runId) return;
+      add([event.beat]);
+      // A beat was missed, as when the connection drops.
+      if (timeline.beats.length < bySeq.length && !loading) void load();
     });
     return () => {
       wanted = false;
       unsubscribe();
     };
   }, [runId]);
-  return timeline.runId === runId ? timeline.beats : none;
+  return known.runId === runId ? known.timeline : none;
 }

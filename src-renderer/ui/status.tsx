@@ -1,11 +1,12 @@
 // The empty, loading and error states, and the small marks that go with them.
-import { CircleAlert, Info, Loader, TriangleAlert } from "lucide-react";
+import { CircleAlert, Info, LoaderCircle, TriangleAlert } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { Component } from "react";
 import type { ReactNode } from "react";
 import { messageOf } from "../../src-engine/protocol/errors.ts";
 import type { Query } from "../state/query.ts";
 import { Button } from "./button.tsx";
+import { useNow } from "./time.ts";
 
 export type Tone = "neutral" | "green" | "amber" | "red";
 
@@ -13,9 +14,13 @@ export function Badge({ tone = "neutral", children }: { tone?: Tone; children: R
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
-/** Only for work under way: nothing may move at rest. */
+/**
+ * Only for work under way: nothing may move at rest. It turns once a second, like a clock's hand, because a CSS
+ * animation keeps the compositor awake, which costs a tenth of a core without a GPU.
+ */
 export function Spinner({ label = "Working" }: { label?: string }) {
-  return <Loader className="spinner faint" role="img" aria-label={label} />;
+  const turn = (Math.floor(useNow() / 1000) % 4) / 4;
+  return <LoaderCircle className="spinner faint" role="img" aria-label={label} style={{ rotate: `${turn}turn` }} />;
 }
 
 export function Meter({

@@ -14,11 +14,18 @@ const rows = rations(day);
 
 for (const { animal, kilos } of rows) console.log(\`\${animal}\\t\${kilos} kg\`);
 `;
-const csv = `const cell = (value) => (/[",\\n]/.test(value) ? \`"\${value.replaceAll('"', '""')}"\` : value);
+const csv = `function cell(value) {
+  const text = String(value);
+  if (!/[",\\n]/.test(text)) return text;
+  return \`"\${text.replaceAll('"', '""')}"\`;
+}
+
+const line = (row) => row.map(cell).join();
 
 export function toCsv(rows) {
-  const lines = rows.map((row) => Object.values(row).map(String).map(cell).join(","));
-  return [Object.keys(rows[0]).join(","), ...lines].join("\\n");
+  const head = Object.keys(rows[0]);
+  const body = rows.map(Object.values);
+  return [head, ...body].map(line).join("\\n");
 }
 `;
 const test = `import assert from "node:assert";
@@ -34,9 +41,8 @@ const files = {
 
 // The workers wait here twice: until the crew is ready to be photographed, and until it has been.
 const [posed, taken] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
-const usage = { input: 9400, output: 420 };
-const once = (ready: Promise<unknown>, reply: Reply) => async (): Promise<Reply> => (await ready, { ...reply, usage });
-const read = (path: string) => ({ ...callsTool("read", { path }), usage });
+const once = (ready: Promise<unknown>, reply: Reply) => async (): Promise<Reply> => (await ready, reply);
+const read = (path: string) => callsTool("read", { path });
 const edit = (path: string, old_string: string, new_string: string) =>
   callsTool("edit", { path, old_string, new_string });
 const task = (agent: string, description: string, more = {}) =>
@@ -51,6 +57,7 @@ const todos = (done: number) =>
   });
 
 const script = byPrompt({
+  "<Check the spec>": [read("README.md"), says("Nothing in it rules out CSV.")],
   "<Encode CSV>": [callsTool("write", { path: "csv.mjs", content: csv }), says("The encoder quotes what needs it.")],
   "<Document it>": [
     read("README.md"),
@@ -76,27 +83,30 @@ const script = byPrompt({
     once(taken.promise, says("It passes.")),
   ],
   "export the feed plan": [
-    { calls: [call("read", { path: "cli.mjs" }), call("read", { path: "herd.mjs" })], usage },
+    { calls: [call("read", { path: "cli.mjs" }), call("read", { path: "herd.mjs" })] },
     {
       text: "The encoder comes first. The flag and its test can then be written side by side.",
       calls: [todos(1)],
-      usage,
     },
     callsTools(
       task("general", "Encode CSV", { id: "csv" }),
+      task("reviewer", "Check the spec"),
       task("explore", "Find callers"),
       task("tester", "Test quoting", { after: ["csv"] }),
       task("carpenter", "Add --csv", { after: ["csv"] }),
       task("scribe", "Document it"),
     ),
     callsTools(todos(3)),
-    { text: "`cli.mjs --csv` now prints the plan as CSV, with commas and quotes escaped.", usage },
+    { text: "`cli.mjs --csv` now prints the plan as CSV, with commas and quotes escaped." },
   ],
 });
 
 const worker = (description: string, look: string) =>
   `---\ndescription: ${description}\n${look}\n---\n${description}.\n`;
-await using model = await scriptedModel(script, says("Export the feed plan as CSV"));
+await using model = await scriptedModel(
+  async (request) => ({ ...(await (script as (request) => Reply)(request)), usage: { input: 9400, output: 420 } }),
+  says("Export the feed plan as CSV"),
+);
 using yard = makeYard({
   model,
   git: true,
@@ -115,10 +125,10 @@ using yard = makeYard({
 });
 const project = join(yard.scratch, "feed-planner");
 renameSync(yard.project, project);
-await using serve = await startServe({ project, env: yard.env });
+await using serve = await startServe({ project, env: yard.env }, ["--project", project]);
 await using browser = await openBrowser(serve.url);
 const { page } = browser;
-await page.setViewportSize({ width: 1400, height: 880 });
+await page.setViewportSize({ width: 1400, height: 920 });
 const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
 
 async function shoot(name: string) {
@@ -127,8 +137,11 @@ async function shoot(name: string) {
   await page.screenshot({ path: `docs/media/${name}.png` });
 }
 
+// The stage is dragged a little taller than it comes.
+await page.evaluate(() => localStorage.setItem("layout", JSON.stringify({ state: { stageHeight: 350 }, version: 0 })));
+await page.reload();
 await send(page, "/goal export the feed plan as CSV, with a test and docs");
-await expect(button(/^\w+, done/)).toHaveCount(2);
+await expect(button(/^\w+, done/)).toHaveCount(3);
 // Time for the planks to be carried over.
 await delay(4000);
 posed.resolve();
@@ -138,11 +151,13 @@ await shoot("goal");
 taken.resolve();
 
 await button("Review changes").click();
+await page.setViewportSize({ width: 1480, height: 970 });
 const config = JSON.parse(yard.read("../home/.barn/config.json"));
 yard.write("~/config.json", JSON.stringify({ ...config, theme: "light" }));
 await delay(4000);
 await shoot("review");
 
+await page.setViewportSize({ width: 1400, height: 920 });
 await button("Agents").click();
 await button(/^tester Built-in/).click();
 await button("shell").click();

@@ -6,7 +6,7 @@ import type { Picture } from "./picture.ts";
 
 export const BARN = { width: 74, height: 66 };
 /** The share of the work that the frame stands for. The walls are the rest. */
-const FRAME_SHARE = 0.4;
+const FRAME_SHARE = 0.25;
 /** The rows between which the frame and the walls rise. */
 const SILL = 61;
 const RIDGE = 13;

@@ -41,11 +41,11 @@ const roles: [RegExp, number, Accessory][] = [
   [/test/, 2, "goggles"],
   [/review|verif/, 5, "glasses"],
   [/explor/, 1, "none"],
-  [/research/, 6, "glasses"],
+  [/research/, 7, "glasses"],
   [/plan/, 4, "hat"],
   [/^general$/, 3, "none"],
-  [/^build$/, 4, "scarf"],
-  [/^chat$/, 6, "bow"],
+  [/^build$/, 6, "scarf"],
+  [/^chat$/, 1, "bow"],
 ];
 
 /** FNV-1a. */

@@ -49,6 +49,7 @@ export const acts = {
   carry: each(walk, (index) => ({ props: ["plank"], lift: index % 2 })),
   cheer: each(cheer, (index) => ({ lift: index ? 0 : 3 })),
   slump: slowly(each(slump)),
+  stand: [{ pose: {} }],
   done: [{ pose: { eyes: "happy" }, props: ["badge-done"] }],
   failed: each(slump.slice(0, 1), () => ({ props: ["badge-failed"] })),
   stopped: [{ pose: { legs: "sit" }, props: ["badge-stopped"] }],
