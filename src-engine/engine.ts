@@ -71,7 +71,7 @@ export function openEngine(options: EngineOptions): Engine {
   const log = startLog(home, configs, subscribe, options.debug ?? false);
   const journal = new Journal(store, publish);
   const providers = new Providers(home, configs, publish);
-  const toolbox = new Toolbox({ home, store, configs, publish });
+  const toolbox = new Toolbox({ home, store, configs, publish, stateless });
   const workspaces = new Workspaces(home, store, publish);
   const crew = { home, store, journal, providers, toolbox, workspaces, questions: new Questions(journal) };
   const runs = new Runs(crew, configs, { attended, tuning });

@@ -10,11 +10,14 @@ import { codeLines } from "../markdown.ts";
 import { printColumns } from "../model-output.ts";
 import { print } from "../output.ts";
 import { findSession } from "../sessions.ts";
+import { printTools } from "../tool-list.ts";
 import type { Conversation } from "./conversation.ts";
 
 export interface Suggestion {
   label: string;
   detail?: string;
+  /** More can be typed after it. */
+  open?: boolean;
 }
 
 export interface ChatCommand {
@@ -181,6 +184,18 @@ export const chatCommands: Record<string, ChatCommand> = {
     run: async (chat) => void (await chat.engine.call("session.resume", { sessionId: started(chat) })),
   },
   read: { argument: "FILE", description: "Show a file, and add it to the context", run: read },
+  skill: {
+    argument: "NAME [REQUEST]",
+    description: "Use a skill",
+    async suggest(chat) {
+      const { skills } = await chat.engine.call("library.get", ids(chat));
+      return skills.map(({ name, description }) => ({ label: name, detail: description, open: true }));
+    },
+  },
+  tools: {
+    description: "List the tools that agents have",
+    run: async (chat) => printTools(await chat.engine.call("tool.list", ids(chat))),
+  },
   settings: { argument: "[KEY [VALUE]]", description: "Show the settings, or set one in your config", run: settings },
   usage: { description: "Show cost, and what fills the context", run: usage },
   diff: {

@@ -44,7 +44,7 @@ export async function completionsFor(chat: Conversation, draft: Draft): Promise<
   const suggestions = (await chatCommands[name]?.suggest?.(chat)) ?? [];
   return matching(suggestions, argument).map((each) => ({
     ...each,
-    draft: replace(argument, each.label),
-    complete: true,
+    draft: replace(argument, each.open ? `${each.label} ` : each.label),
+    complete: !each.open,
   }));
 }

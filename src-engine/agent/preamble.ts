@@ -5,8 +5,10 @@ import autoMode from "../../assets/prompts/mode-auto.md?raw";
 import planMode from "../../assets/prompts/mode-plan.md?raw";
 import safeMode from "../../assets/prompts/mode-safe.md?raw";
 import subagentPrompt from "../../assets/prompts/subagent.md?raw";
+import { referencesOf } from "../config/references.ts";
 import { modeLabels, type Mode } from "../protocol/chat.ts";
 import type { Model, ToolSpec } from "../providers/types.ts";
+import { Notes } from "../store/notes.ts";
 import type { PreambleRow } from "../store/rows.ts";
 import { tokensIn } from "./history.ts";
 import type { Seat } from "./seat.ts";
@@ -25,10 +27,15 @@ function factsOf(seat: Seat, hasTools: boolean): Record<string, Fact> {
   const instructions = run.setup.instructions.map(
     ({ path, text }) => `<instructions from=${JSON.stringify(path)}>\n${text.trim()}\n</instructions>`,
   );
+  const references = referencesOf(seat.services.home, run.setup).map(([name, folder]) => `- ${name}: ${folder}`);
   return {
     instructions: { text: instructions.join("\n\n"), news: "The project's instructions changed." },
     ...(hasTools && {
       mode: { text: modePrompts[mode].trim(), news: `The mode is now ${modeLabels[mode]}.` },
+      references: {
+        text: references.length > 0 ? `Reference docs, to grep and read:\n${references.join("\n")}` : "",
+        news: "The reference docs changed.",
+      },
       place: {
         text: `Project folder: ${workspace.origin} (${process.platform})`,
         news: `The working folder is now ${workspace.origin}.`,
@@ -36,6 +43,13 @@ function factsOf(seat: Seat, hasTools: boolean): Record<string, Fact> {
     }),
     date: { text: `Today: ${today}`, news: today },
   };
+}
+
+/** It is no fact: notes change as a session runs, and the session that changes them knows. */
+function memoryIndex({ services: { home, store }, run }: Seat, tools: readonly ToolSpec[]): string {
+  if (!tools.some(({ name }) => name === "memory")) return "";
+  const index = new Notes(home, store.projects.get(run.projectId).path).index();
+  return index && `Notes from earlier chats, which may be out of date. Read one with the memory tool.\n${index}`;
 }
 
 const digest = (text: string): string => hash("sha1", text, "base64url");
@@ -73,7 +87,12 @@ export class Preamble {
       return (this.#row = preambles.update(seat.sessionId, { facts: digests }));
     }
 
-    const sections = [seat.agent.prompt, seat.isLead ? "" : subagentPrompt, ...facts.map(([, { text }]) => text)];
+    const sections = [
+      seat.agent.prompt,
+      seat.isLead ? "" : subagentPrompt,
+      ...facts.map(([, { text }]) => text),
+      memoryIndex(seat, this.#tools),
+    ];
     const text = sections
       .map((section) => section.trim())
       .filter(Boolean)

@@ -53,10 +53,16 @@ function ownPart(given: unknown, parsed: unknown, key: string[], unknown: string
   return own;
 }
 
-export function parseConfig(path: string, text: string, byteBarn = false): ConfigFile {
+/** `reshape` turns another program's file into our keys. */
+export function parseConfig(
+  path: string,
+  text: string,
+  byteBarn = false,
+  reshape = (values: Values): Values => spreadCatalog(respell(values, byteBarn)),
+): ConfigFile {
   const tree = parseObject(path, text);
   if (!tree) return { values: {}, unknown: [] };
-  const given = spreadCatalog(respell(getNodeValue(tree) as Values, byteBarn));
+  const given = reshape(getNodeValue(tree) as Values);
   const parsed = settingsSchema.safeParse(given);
   if (!parsed.success) {
     const { path: at = [], message = "" } = parsed.error.issues[0] ?? {};
@@ -119,8 +125,15 @@ function checked(name: string, parse: () => ConfigFile): ConfigFile {
   }
 }
 
-/** Adds a string to a list, unless it is there. */
-export function appendToConfig(path: string, original: string | null, key: string[], item: string): string {
+/** Takes one item out of a list. */
+export function dropFromConfig(path: string, text: string, key: string[], index: number): string {
+  const tree = parseObject(path, text);
+  const item = tree && findNodeAtLocation(tree, [...key, index]);
+  return item ? remove(text, item) : text;
+}
+
+/** Adds an item to a list, unless it is a string that is there. */
+export function appendToConfig(path: string, original: string | null, key: string[], item: string | Values): string {
   const text = lengthenRule(path, original ?? "", key);
   const tree = parseObject(path, text);
   const list = valueAt(tree && getNodeValue(tree), key);

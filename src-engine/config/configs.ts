@@ -4,12 +4,13 @@ import type { Publish } from "../protocol/events.ts";
 import type { Home } from "../support/home.ts";
 import { followLinks, isInside } from "../support/paths.ts";
 import { updateFile } from "../support/update-file.ts";
-import { appendToConfig, patchConfig } from "./config-file.ts";
+import { appendToConfig, dropFromConfig, patchConfig } from "./config-file.ts";
 import { loadSetup, type LoadOptions } from "./load.ts";
 import { Reader } from "./reader.ts";
 import { ownFolder } from "./roots.ts";
 import type { Setup } from "./setup.ts";
 import { requestId, updateTrust } from "./trust.ts";
+import type { Values } from "./values.ts";
 import { Watcher } from "./watcher.ts";
 
 /** One save by an editor is several events. */
@@ -66,11 +67,16 @@ export class Configs {
   }
 
   /** Adds one item to a list, such as a rule that the user allowed always. */
-  async append(directory: string | null, key: string[], item: string): Promise<void> {
+  async append(directory: string | null, key: string[], item: string | Values): Promise<void> {
     const path = this.path(directory);
     await updateFile(path, (text) => appendToConfig(path, text, key, item));
     if (directory === null) this.#changed();
     else await this.trust(directory, (ids) => [...ids, requestId(key, item)]);
+  }
+
+  async drop(directory: string | null, key: string[], index: number): Promise<void> {
+    const path = this.path(directory);
+    await this.edit(directory, () => updateFile(path, (text) => dropFromConfig(path, text ?? "", key, index)));
   }
 
   /** Makes a change on the user's behalf. What it adds to a project's requests is theirs, so it is trusted. */

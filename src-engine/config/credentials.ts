@@ -18,6 +18,13 @@ export type Credential =
   | Tokens
   | { type: "bedrock"; api_key?: string; client_id?: string; client_secret?: string; region?: string };
 
+/** What is kept for one MCP server. It is good only at the address for which it was saved. */
+export interface ServerSecrets {
+  url?: string;
+  variables?: Record<string, string>;
+  oauth?: Record<string, unknown>;
+}
+
 type Entries = Record<string, unknown>;
 
 function parse(path: string, text: string | null): Entries {
@@ -68,6 +75,32 @@ export class Credentials {
   /** Undefined removes the entry. */
   set(id: string, credential: Credential | undefined): Promise<void> {
     return this.#change((entries) => ({ ...entries, [id]: credential }));
+  }
+
+  async serverSecrets(id: string, url: string | undefined): Promise<ServerSecrets> {
+    const saved = (await read(this.#path))[`mcp:${id}`] as ServerSecrets | undefined;
+    return saved && saved.url === url ? saved : {};
+  }
+
+  /** A change that gives undefined removes the entry. */
+  changeServerSecrets(
+    id: string,
+    url: string | undefined,
+    change: (saved: ServerSecrets) => ServerSecrets | undefined,
+  ): Promise<void> {
+    return this.#change((entries) => {
+      const saved = entries[`mcp:${id}`] as ServerSecrets | undefined;
+      const changed = change(saved && saved.url === url ? saved : {});
+      return { ...entries, [`mcp:${id}`]: changed && { type: "mcp", ...changed, url } };
+    });
+  }
+
+  async searchKey(service: string): Promise<string | undefined> {
+    return ((await read(this.#path))[`search:${service}`] as { key?: string } | undefined)?.key;
+  }
+
+  setSearchKey(service: string, key: string): Promise<void> {
+    return this.#change((entries) => ({ ...entries, [`search:${service}`]: { type: "search", key } }));
   }
 
   /** The providers that ByteBarn has keys for and we have not. */

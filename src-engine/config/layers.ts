@@ -33,5 +33,7 @@ export function mergeLayers(lower: Values, upper: Values): Values {
     const items = [lower, upper].flatMap((layer) => valueAt(layer, key) ?? []);
     merged = mergeValues(merged, key.reduceRight<unknown>((inner, name) => ({ [name]: inner }), items) as Values);
   }
-  return { ...merged, permission: mergeRules(lower["permission"] as Rules, upper["permission"] as Rules) };
+  // A server is replaced whole: the headers of the one below are not meant for this one's address.
+  const mcp = { ...(lower["mcp"] as Values), ...(upper["mcp"] as Values) };
+  return { ...merged, mcp, permission: mergeRules(lower["permission"] as Rules, upper["permission"] as Rules) };
 }

@@ -9,6 +9,7 @@ import { loadCommands } from "./commands.ts";
 import { parseConfig } from "./config-file.ts";
 import { loadInstructions } from "./instructions.ts";
 import { mergeLayers } from "./layers.ts";
+import { readMcpJson } from "./mcp-json.ts";
 import type { Reader } from "./reader.ts";
 import { searchRoots, type Root } from "./roots.ts";
 import { settingsSchema } from "./settings.ts";
@@ -56,6 +57,7 @@ export async function loadSetup(
   const roots = searchRoots(home, directory);
   const [trustText, ...found] = await Promise.all([
     reader.text(trustPath(home)),
+    readMcpJson(reader, directory),
     ...roots.map((root) => readLayer(reader, root)),
   ]);
   const layers = found.flat();

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { modes } from "../protocol/chat.ts";
 import { crewStyles, themes, thinkingLevels, type PermissionRule } from "../protocol/library.ts";
+import { searchServiceNames } from "../protocol/methods/toolbox.ts";
 import { providerSettingsShape } from "./provider-settings.ts";
 
 const verdict = z.enum(["allow", "ask", "deny"]);
@@ -53,8 +54,11 @@ const mcpSchema = z
     cwd: z.string().describe("Its working folder."),
     url: z.string().describe("The address of a server that speaks streamable HTTP."),
     headers: z.record(z.string(), z.string()).describe("Headers for each request to it."),
+    type: z.string().describe('"sse" for a server on the older HTTP transport.'),
+    timeout: z.number().positive().max(86_400).describe("The seconds that a call may be silent. Default: 120."),
   })
   .partial();
+export type McpConfig = z.output<typeof mcpSchema>;
 
 const hooks = z.array(
   z.object({
@@ -62,7 +66,7 @@ const hooks = z.array(
     match: z.string().default("*").describe("A pattern for the command or path."),
     action: z.string().optional().describe('"deny" blocks the call.'),
     message: z.string().optional().describe("What the model is told of a blocked call."),
-    command: z.string().optional().describe("A shell command to run."),
+    command: z.string().optional().describe("A shell command to run, with $BARN_FILE, $BARN_TOOL and $BARN_SUBJECT."),
   }),
 );
 
@@ -102,6 +106,21 @@ export const settingsSchema = z.object({
     .prefault({})
     .describe("Runs that start by themselves."),
   mcp: z.record(z.string(), mcpSchema).default({}).describe("MCP servers, by name."),
+  tools: z.record(z.string(), z.boolean()).default({}).describe("Tools that are switched off, as { name: false }."),
+  references: z
+    .record(z.string(), z.string().min(1))
+    .default({})
+    .describe("Folders or git URLs, by name, that agents can read but not change."),
+  web: z
+    .object({
+      search: z
+        .enum([...searchServiceNames, "off"])
+        .default("exa")
+        .describe("The service that searches the web. Exa needs no key."),
+      search_url: z.string().optional().describe("Its address: your SearXNG, or in place of the service's own."),
+    })
+    .prefault({})
+    .describe("How agents search the web."),
   hooks: z
     .object({
       pre_tool: hooks.default([]).describe("Before a tool call."),

@@ -120,6 +120,7 @@ function restricts(key: string, value: unknown, current: unknown): boolean {
   if (value === current) return !/^(small_)?model$/.test(key);
   if (key === "mode") return modes.indexOf(value as Mode) < modes.indexOf(current as Mode);
   if (key === "sandbox.enabled" || key === "sandbox.required") return value === true;
-  if (key === "sandbox.allow_network") return value === false;
+  if (key === "sandbox.allow_network" || key.startsWith("tools.")) return value === false;
+  if (key === "web.search") return value === "off";
   return /^(goal|routine)\./.test(key) && Number(value) < Number(current);
 }

@@ -1,6 +1,7 @@
 // Where a path leads, and which places need a question in every mode.
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { referencesOf } from "../config/references.ts";
 import { configFolderNames, searchRoots } from "../config/roots.ts";
 import { isSecretFile } from "../config/secret-files.ts";
 import type { Setup } from "../config/setup.ts";
@@ -63,6 +64,10 @@ export function skillPlace(path: string): string {
   return followLinks(/[\\/]skill\.md$/i.test(path) ? dirname(path) : path);
 }
 
+export function referenceFolders({ home, setup }: Grounds): string[] {
+  return referencesOf(home, setup).map(([, folder]) => folder);
+}
+
 const credentials = new WeakMap<Setup, string[]>();
 
 /** Files of ours and of ByteBarn's that can hold keys. */
@@ -87,6 +92,7 @@ export function guardOn(grounds: Grounds, place: Place, kind: "read" | "list" | 
     const open = (): string[] => [
       grounds.origin,
       ...grounds.readable,
+      ...referenceFolders(grounds),
       ...grounds.setup.skills.map(({ path }) => skillPlace(path)),
     ];
     return kind !== "write" && open().some((folder) => isInside(folder, real))
@@ -95,6 +101,7 @@ export function guardOn(grounds: Grounds, place: Place, kind: "read" | "list" | 
   }
   if (kind !== "write") return undefined;
   const segments = names.filter((each) => !isAbsolute(each)).flatMap((each) => each.toLowerCase().split("/"));
+  if (segments.at(-1) === ".mcp.json") return `${name} names programs that agents start`;
   if (segments.includes(".git")) return `${name} belongs to git`;
   const folders = configFolderNames.map((folder) => join(grounds.root, folder)).filter((folder) => existsSync(folder));
   const linked = folders.some((folder) => isInside(followLinks(folder), real));

@@ -4,7 +4,8 @@ import { isSecretFile } from "../config/secret-files.ts";
 import { modeLabels, type Mode } from "../protocol/chat.ts";
 import type { Agent, PermissionRule } from "../protocol/library.ts";
 import { expandTilde, isInside, slashed } from "../support/paths.ts";
-import { credentialFiles, guardOn, isExempt, type Grounds, type Place } from "./places.ts";
+import { isPrivateHost, matchesUrl } from "./addresses.ts";
+import { credentialFiles, guardOn, isExempt, referenceFolders, type Grounds, type Place } from "./places.ts";
 import { protectedBy } from "./protected.ts";
 import { exactly, matches, matchesCommand, mightMatch, ruleFor, UNKNOWN } from "./rules.ts";
 import type { ShellCommand } from "./shell/analyse.ts";
@@ -70,13 +71,55 @@ export class Policy {
   }
 
   /** A tool that touches no file and runs no command. */
-  use(tool: string, subject: string): Objection | undefined {
+  use(tool: string, subject: string, asksBecause?: string): Objection | undefined {
     const rule = this.#rule(tool);
     const denial = rule.deny.find((pattern) => matches(pattern, subject));
     if (denial) return deny(`the ${tool} rule "${denial}" denies it`);
     if ([...rule.allow, ...this.#granted(tool)].some((pattern) => matches(pattern, subject))) return undefined;
-    const grant = { tool, pattern: exactly(subject), guarded: false };
-    return this.#byDefault(tool, "allow", { reason: `the rules ask before ${tool}`, grant });
+    // The same search or arguments seldom come twice, so those grants are for the whole tool.
+    const grant = { tool, pattern: asksBecause ? "*" : exactly(subject), guarded: false };
+    return this.#byDefault(tool, asksBecause ? "ask" : "allow", {
+      reason: asksBecause ?? `the rules ask before ${tool}`,
+      grant,
+    });
+  }
+
+  /** What a server does with a call cannot be known, whatever it says of itself. */
+  mcp(tool: string, subject: string, server: string): Objection | undefined {
+    return this.ceiling("an MCP tool might") ?? this.use(tool, subject, `it calls the MCP server ${server}`);
+  }
+
+  #offline(): Objection | undefined {
+    const { mode, setup } = this.at;
+    if (mode === "safe") return deny("Safe mode does not use the web");
+    const isCut = mode === "auto" && !setup.settings.sandbox.allow_network;
+    return isCut ? deny("sandbox.allow_network is off, so Full-auto does not use the web") : undefined;
+  }
+
+  search(query: string): Objection | undefined {
+    return this.#offline() ?? this.use("websearch", query, "it sends these words to a search service");
+  }
+
+  /** `settled`: this call has permission for the host already, so only a denial counts. */
+  page(url: URL, isPrivate = isPrivateHost(url.hostname), settled = false): Objection | undefined {
+    const tool = "webfetch";
+    const rule = this.#rule(tool);
+    const covers = (pattern: string): boolean => matchesUrl(pattern, url);
+    const denial = rule.deny.find((pattern) => covers(pattern) || matches(pattern, url.href));
+    const grant = { tool, pattern: `${exactly(url.origin)}/*`, guarded: isPrivate };
+    const byRule = [...rule.allow, ...this.#granted(tool)].some(covers)
+      ? undefined
+      : this.#byDefault(tool, "ask", { reason: `it contacts ${url.host}`, grant });
+    const stop = this.#offline() ?? (denial ? deny(`the ${tool} rule "${denial}" denies it`) : byRule);
+    if (stop?.verdict === "deny") return stop;
+    if (settled) return undefined;
+    if (!isPrivate) return byRule;
+    // A pattern for every host does not name this one.
+    const own = ruleFor(tool, this.at.setup.ownPermission).allow.filter((each) =>
+      /^(?!(.*:\/\/)?\*+(\/|$))/.test(each),
+    );
+    if ([...own, ...this.#granted(tool, true)].some(covers)) return undefined;
+    return { verdict: "ask", reason: `${url.host} is on this machine or a private network`, grant };
   }
 
   /** A relative pattern reaches outside the project only if it starts with `..`. */
@@ -145,6 +188,10 @@ export class Policy {
       .map((name) => !isAbsolute(name) && protectedBy(setup.settings.protected, name))
       .find(Boolean);
     if (glob) return deny(`${place.name} is protected by "${glob}"`);
+    if (
+      referenceFolders(this.at).some((folder) => isInside(folder, place.inside ? join(origin, place.name) : place.real))
+    )
+      return deny(`${place.name} is among the reference docs, which are read-only`);
     if (!place.inside && root !== origin && isInside(origin, place.real)) {
       return deny(`${place.names.at(-1)} is shared with the user's own folder, which a subagent cannot change`);
     }

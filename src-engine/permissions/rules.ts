@@ -62,7 +62,16 @@ export function ruleFor(tool: string, ...layers: Rules[]): PermissionRule {
   let rule: PermissionRule = { allow: [], deny: [] };
   for (const rules of layers) {
     const wide = Object.keys(rules).filter((name) => name.includes("*") && matches(name, tool));
-    for (const name of [...wide.sort((a, b) => a.length - b.length), GOVERNED_BY[tool], tool]) {
+    // `mcp` stands for every server's tools, and `mcp__NAME` for one server's.
+    const groups = tool.startsWith("mcp__") ? ["mcp", tool.replace(/(?<=^mcp__.+?)__.*/, "")] : [];
+    const [general, specific] = [wide.filter((name) => name === "*"), wide.filter((name) => name !== "*")];
+    for (const name of [
+      ...general,
+      ...groups,
+      ...specific.sort((a, b) => a.length - b.length),
+      GOVERNED_BY[tool],
+      tool,
+    ]) {
       const next = name !== undefined && Object.hasOwn(rules, name) ? rules[name] : undefined;
       if (!next) continue;
       const allow = next.default ? next.allow : [...rule.allow, ...next.allow];
@@ -70,4 +79,10 @@ export function ruleFor(tool: string, ...layers: Rules[]): PermissionRule {
     }
   }
   return rule;
+}
+
+/** By the `tools` setting, in which the tool's own name beats a pattern. */
+export function isSwitchedOn(switches: Record<string, boolean>, tool: string): boolean {
+  if (Object.hasOwn(switches, tool)) return switches[tool] === true;
+  return !Object.entries(switches).some(([pattern, isOn]) => !isOn && matches(pattern, tool));
 }

@@ -6,7 +6,7 @@ import { configFolderNames } from "../config/roots.ts";
 import type { Home } from "../support/home.ts";
 import { expandTilde, followLinks, isInside } from "../support/paths.ts";
 import { findFiles } from "../support/ripgrep.ts";
-import { credentialFiles, skillPlace, type Grounds } from "./places.ts";
+import { credentialFiles, referenceFolders, skillPlace, type Grounds } from "./places.ts";
 import { protectedBy, protectedPlaces } from "./protected.ts";
 
 export interface Mount {
@@ -94,7 +94,7 @@ export async function planMounts(grounds: Grounds, opens: string[]): Promise<Mou
       ({ path }) => path !== ours,
     ),
     ...existing(opens.map(nearest), "write").filter(({ path }) => path !== "/" && path !== ours),
-    ...existing(await protectedPaths(grounds), "read"),
+    ...existing([...(await protectedPaths(grounds)), ...referenceFolders(grounds)], "read"),
     ...existing(exposed, "none"),
   ];
   const last = new Map(mounts.map((mount) => [mount.path, mount]));

@@ -1,6 +1,8 @@
 import type { Message, Part, PendingPrompt, Project, RetryWait, Session, Todo } from "./chat.ts";
 import type { Beat } from "./crew.ts";
 import type { FileEvent } from "./methods/files.ts";
+import type { McpEvent } from "./methods/mcp.ts";
+import type { MemoryEvent } from "./methods/memory.ts";
 import type { ProviderEvent } from "./methods/providers.ts";
 import type { QueueEvent } from "./methods/queue.ts";
 import type { ToolEvent } from "./methods/tools.ts";
@@ -32,6 +34,8 @@ export type EngineEvent =
   /** Config, trust, or an agent, command or skill file changed. */
   | { type: "config.changed" }
   | FileEvent
+  | McpEvent
+  | MemoryEvent
   | ProviderEvent
   | QueueEvent
   | ToolEvent;

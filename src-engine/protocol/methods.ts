@@ -4,12 +4,16 @@ import type { ResultOf } from "./method.ts";
 import { configMethods } from "./methods/config.ts";
 import { doctorMethods } from "./methods/doctor.ts";
 import { fileMethods } from "./methods/files.ts";
+import { mcpMethods } from "./methods/mcp.ts";
+import { memoryMethods } from "./methods/memory.ts";
 import { projectMethods } from "./methods/projects.ts";
 import { providerMethods } from "./methods/providers.ts";
 import { queueMethods } from "./methods/queue.ts";
 import { reviewMethods } from "./methods/review.ts";
 import { runMethods } from "./methods/runs.ts";
 import { sessionMethods } from "./methods/sessions.ts";
+import { skillMethods } from "./methods/skills.ts";
+import { toolboxMethods } from "./methods/toolbox.ts";
 import { toolMethods } from "./methods/tools.ts";
 
 /** Each key names the file in ../api that handles the group. */
@@ -17,12 +21,16 @@ export const groups = {
   config: configMethods,
   doctor: doctorMethods,
   files: fileMethods,
+  mcp: mcpMethods,
+  memory: memoryMethods,
   projects: projectMethods,
   providers: providerMethods,
   queue: queueMethods,
   review: reviewMethods,
   runs: runMethods,
   sessions: sessionMethods,
+  skills: skillMethods,
+  toolbox: toolboxMethods,
   tools: toolMethods,
 };
 

@@ -11,7 +11,18 @@ export type Access =
   | { kind: "read" | "list"; path: string }
   /** `preview` gives the diff for a question. It throws if the change cannot be made, so nobody is asked in vain. */
   | { kind: "write"; path: string; preview(): string }
-  | { kind: "command"; line: string; unsandboxed?: boolean };
+  | { kind: "command"; line: string; unsandboxed?: boolean }
+  /** `isPrivate` is known once the name has been looked up. `settled`: only a denial counts. */
+  | { kind: "page"; url: URL; isPrivate?: boolean; settled?: boolean }
+  | { kind: "search" }
+  | { kind: "memory"; changes: boolean }
+  | { kind: "mcp"; server: string; tool: string };
+
+export interface Request {
+  tool: string;
+  subject: string;
+  access: Access | undefined;
+}
 
 /** How a command that was permitted is to run. */
 export interface Clearance {
@@ -19,6 +30,8 @@ export interface Clearance {
   sandboxed: boolean;
   /** Guarded places that it may write. */
   opens: string[];
+  /** More of its environment. */
+  variables?: Record<string, string>;
 }
 
 export interface Call {
@@ -28,12 +41,16 @@ export interface Call {
   /** As of now: the mode, the grants and the agent's root can all change during a call. */
   policy(): Policy;
   locate(path: string): Place;
+  /** For a need that shows only once the call runs. Gives the refusal, or null to go on. */
+  permit(request: Request): Promise<ToolResult | null>;
 }
 
 export interface Builtin<Input = never> {
   name: string;
   description: string | ((setup: Setup) => string);
   input: z.ZodType;
+  /** A schema from outside, which stands in for that of `input`. The arguments then go on as they are. */
+  parameters?: Record<string, unknown>;
   /** It only looks, so it may run beside its neighbours. */
   concurrent?: boolean;
   /** The most characters of output that the model gets. */

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { Settings } from "../config/setup.ts";
 import { BarnError } from "../protocol/errors.ts";
+import { searchServices } from "../protocol/methods/toolbox.ts";
 import { secretVariables } from "../providers/table.ts";
 import type { Environment } from "../support/home.ts";
 
@@ -33,7 +34,8 @@ const UNATTENDED = {
 };
 
 export function commandEnvironment(own: Environment, settings: Settings): Environment {
-  const secrets = new Set(secretVariables(settings));
+  const secrets = new Set<string | undefined>(secretVariables(settings));
+  if (settings.web.search !== "off") secrets.add(searchServices[settings.web.search].keyVariable);
   const viaNpm = own["npm_execpath"] !== undefined;
   const env: Environment = {};
   for (const [name, value] of Object.entries(own)) {

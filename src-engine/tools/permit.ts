@@ -1,17 +1,11 @@
 // Gets a call its permission: from the policy, and from the user where the policy asks.
 import type { Configs } from "../config/configs.ts";
 import type { Grant, Objection } from "../permissions/policy.ts";
-import { matches } from "../permissions/rules.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { AuditEntry } from "../protocol/methods/tools.ts";
-import type { Access, Call, Clearance } from "./builtin.ts";
+import type { Call, Clearance, Request } from "./builtin.ts";
+import { hooksFor } from "./hooks.ts";
 import type { ToolContext } from "./tool.ts";
-
-export interface Request {
-  tool: string;
-  subject: string;
-  access: Access | undefined;
-}
 
 export interface Decision {
   decision: AuditEntry["decision"];
@@ -47,14 +41,29 @@ export async function confinement({ context, shell }: Call): Promise<boolean | O
   return problem === null || (required && { verdict: "deny", reason: `Full-auto needs a sandbox, and ${problem}` });
 }
 
-async function review(
-  { tool, subject, access }: Request,
-  call: Call,
-): Promise<{ objections: Objection[]; clearance: Clearance }> {
-  const { setup, workspace } = call.context;
-  const hook = setup.settings.hooks.pre_tool.find(
-    (each) => each.action === "deny" && matches(each.tool, tool) && matches(each.match, subject),
-  );
+function objectionTo({ tool, subject, access }: Request, call: Call): Objection | undefined {
+  const policy = call.policy();
+  switch (access?.kind) {
+    case "read":
+    case "list":
+      return policy.read(tool, call.locate(access.path), access.kind);
+    case "page":
+      return policy.page(access.url, access.isPrivate, access.settled);
+    case "search":
+      return policy.search(subject);
+    case "mcp":
+      return policy.mcp(tool, subject, access.server);
+    case "memory":
+      return (access.changes ? policy.ceiling("this changes a note") : undefined) ?? policy.use(tool, subject);
+    default:
+      return policy.use(tool, subject);
+  }
+}
+
+async function review(request: Request, call: Call): Promise<{ objections: Objection[]; clearance: Clearance }> {
+  const { tool, access } = request;
+  const { workspace } = call.context;
+  const hook = hooksFor("pre_tool", request, call).find(({ action }) => action?.toLowerCase() === "deny");
   if (hook) return { objections: [{ verdict: "deny", reason: hook.message ?? "a hook blocks it" }], clearance: PLAIN };
   if (access?.kind === "command") {
     const [{ reviewLine }, confined] = await Promise.all([import("../permissions/shell/review.ts"), confinement(call)]);
@@ -65,19 +74,21 @@ async function review(
       objections.push({ verdict: "ask", reason: "it would run outside the sandbox" });
     return { objections, clearance: { ...rest, sandboxed } };
   }
-  const policy = call.policy();
   if (access?.kind === "write") {
     const place = call.locate(access.path);
-    const objection = policy.write(tool === "write" ? "write" : "edit", place);
+    const objection = call.policy().write(tool === "write" ? "write" : "edit", place);
     return { objections: objection ? [objection] : [], clearance: { ...PLAIN, readOnly: !place.inside } };
   }
-  const objection = access ? policy.read(tool, call.locate(access.path), access.kind) : policy.use(tool, subject);
+  const objection = objectionTo(request, call);
   return { objections: objection ? [objection] : [], clearance: PLAIN };
 }
 
 function titleOf({ tool, subject, access }: Request, call: Call): string {
   if (access?.kind === "command") return "Run a command";
-  return `${tool.charAt(0).toUpperCase()}${tool.slice(1)} ${access ? call.locate(access.path).name : subject}`;
+  if (access?.kind === "page") return `Fetch ${access.url.href}`;
+  if (access?.kind === "search") return `Search the web for ${subject}`;
+  if (access?.kind === "mcp") return `Call ${access.tool} on ${access.server}`;
+  return `${tool.charAt(0).toUpperCase()}${tool.slice(1)} ${access && "path" in access ? call.locate(access.path).name : subject}`;
 }
 
 export class Permits {
@@ -106,6 +117,8 @@ export class Permits {
     const open = objections.filter(({ reason }) => !earlier?.waived.includes(reason));
     if (open.length === 0) return { decision: "allowed", reason: "", waived: [], ...earlier, clearance };
 
+    if (context.typed) return { decision: "approved", reason: "the user typed it", waived: [], clearance };
+
     const reasons = [...new Set(open.map(({ reason }) => reason))];
     const reason = reasons.slice(0, 5).join("; ") + (reasons.length > 5 ? `; and ${reasons.length - 5} more` : "");
     const offered = open.flatMap(({ grant }) => grant ?? []);
@@ -124,6 +137,7 @@ export class Permits {
         title: titleOf(request, call),
         reason: `${reason.replace(/^(it|the|part)\b/, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`,
         ...(access?.kind === "command" && { command: access.line }),
+        ...(access?.kind === "mcp" && { command: `${access.tool} ${request.subject}` }),
         ...(access?.kind === "write" && context.attended && { diff: access.preview() }),
         rules: grants.map(({ tool, pattern }) => `${tool}: ${pattern}`),
       },

@@ -9,6 +9,7 @@ import type { Readable } from "node:stream";
 import { promisify } from "node:util";
 import type { Environment } from "../support/home.ts";
 import { newId } from "../support/ids.ts";
+import { Reaper, REPORT_AND_RUN, signalAll, within } from "../support/reaper.ts";
 
 export interface Launch {
   argv: string[];
@@ -28,28 +29,7 @@ export interface Process {
 const GRACE_MS = 1500;
 const DRAIN_MS = 250;
 const READING = constants.O_RDONLY | constants.O_NONBLOCK;
-/** Hears of each process group as it starts (+) and ends (-). Its input ends when the engine does, however that dies. */
-const REAPER = `groups=" "
-while read -r change id; do
-  case "$change$groups" in
-    +*) groups="$groups-$id " ;;
-    *" -$id "*) groups="\${groups%% -$id *} \${groups#* -$id }" ;;
-  esac
-done
-kill -s KILL -- $groups`;
-/** A command reports itself, and holds the reaper's input open until it has, so no moment of a crash can miss it. */
-const REPORT_AND_RUN = ["/bin/sh", "-c", 'echo "+ $$" >&3; exec "$@" 3>&-', "sh"];
 const run = promisify(execFile);
-
-function signalAll(ids: number[], signal: NodeJS.Signals): void {
-  for (const id of ids) {
-    try {
-      process.kill(id, signal);
-    } catch {
-      // It has ended already.
-    }
-  }
-}
 
 /** Also finds the descendants that have left the process group. */
 async function descendants(pid: number): Promise<number[]> {
@@ -63,20 +43,14 @@ async function descendants(pid: number): Promise<number[]> {
   return [...found];
 }
 
-async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, ms, false)));
-  return Promise.race([work.then(() => true), late]).finally(() => clearTimeout(timer));
-}
-
 export class Processes {
   readonly #live = new Set<Process>();
 
   readonly #idlePipes: number[] = [];
-  #reaper: Socket | undefined;
+  readonly #reaper = new Reaper();
 
   async start({ argv, cwd, env, contained, output }: Launch): Promise<Process> {
-    const reaper = process.platform === "win32" ? null : this.#reaperInput();
+    const reaper = process.platform === "win32" ? null : this.#reaper.input();
     const [program = "", ...args] = reaper ? [...REPORT_AND_RUN, ...argv] : argv;
     const pipe = await this.#takePipe();
     const reader =
@@ -132,8 +106,7 @@ export class Processes {
 
   async close(): Promise<void> {
     await Promise.all([...this.#live].map((live) => live.stop()));
-    this.#reaper?.end();
-    this.#reaper = undefined;
+    this.#reaper.close();
     for (const pipe of this.#idlePipes.splice(0)) closeSync(pipe);
   }
 
@@ -145,19 +118,6 @@ export class Processes {
     signalAll(tree, "SIGTERM");
     await within(GRACE_MS, exited);
     signalAll(tree, "SIGKILL");
-  }
-
-  #reaperInput(): Socket {
-    if (this.#reaper?.writable) return this.#reaper;
-    const child = spawn("/bin/sh", ["-c", REAPER], {
-      cwd: "/",
-      env: {},
-      detached: true,
-      stdio: ["pipe", "ignore", "ignore"],
-    });
-    child.on("error", () => {}).unref();
-    this.#reaper = (child.stdin as Socket).on("error", () => {}).unref();
-    return this.#reaper;
   }
 
   /**

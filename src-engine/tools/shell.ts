@@ -60,7 +60,12 @@ export class Shell {
       writeFileSync(script[0] as string, source, { flag: "wx" });
     }
     const prefix = clearance.sandboxed ? await this.sandbox.prefix(grounds, clearance.opens) : [];
-    const env = { ...commandEnvironment(this.#home.env, setup.settings), PWD: root, SCRATCH: slashed(scratch) };
+    const env = {
+      ...commandEnvironment(this.#home.env, setup.settings),
+      ...clearance.variables,
+      PWD: root,
+      SCRATCH: slashed(scratch),
+    };
     const screen = new Screen(join(scratch, `output-${newId()}.txt`));
     let timer: NodeJS.Timeout | undefined;
     const report = (): void => {

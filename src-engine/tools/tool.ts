@@ -39,6 +39,8 @@ export interface ToolContext {
   vision: boolean;
   /** Whether anybody can answer a question. */
   attended: boolean;
+  /** The user made this very call, so it needs no question. */
+  typed?: boolean;
   signal: AbortSignal;
   /**
    * Gives null when nobody answers. `stillNeeded` is tried whenever another question of the tree has been answered;

@@ -4,11 +4,14 @@ import { join } from "node:path";
 import type { Configs } from "../config/configs.ts";
 import type { Setup } from "../config/setup.ts";
 import { toolName } from "../config/tool-names.ts";
+import type { Servers } from "../mcp/servers.ts";
 import { locate } from "../permissions/places.ts";
 import { Policy } from "../permissions/policy.ts";
+import { isSwitchedOn } from "../permissions/rules.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Publish } from "../protocol/events.ts";
 import type { Agent } from "../protocol/library.ts";
+import { Http } from "../providers/http.ts";
 import type { CallBlock, ToolSpec } from "../providers/types.ts";
 import { addAudit } from "../store/audit.ts";
 import { Seen } from "../store/seen.ts";
@@ -17,18 +20,23 @@ import type { Home } from "../support/home.ts";
 import { newId } from "../support/ids.ts";
 import { followLinks } from "../support/paths.ts";
 import { bash, job } from "./bash.ts";
-import type { Builtin, Call, Clearance } from "./builtin.ts";
+import type { Builtin, Call, Clearance, Request } from "./builtin.ts";
 import { edit } from "./edit.ts";
+import { commandEnvironment } from "./environment.ts";
+import { hooksFor, runHooks } from "./hooks.ts";
 import { describeIssues, mend, parametersOf } from "./input.ts";
+import type { Offer } from "./mcp.ts";
+import { memoryTool } from "./memory.ts";
 import { Bounded, MAX_OUTPUT, whole } from "./output.ts";
-import { confinement, Permits, refusalText, type Decision, type Request } from "./permit.ts";
+import { confinement, Permits, refusalText, type Decision } from "./permit.ts";
 import { question } from "./question.ts";
 import { read } from "./read.ts";
 import { glob, grep } from "./search.ts";
 import { Shell } from "./shell.ts";
 import { skill } from "./skill.ts";
 import { todowrite } from "./todowrite.ts";
-import { failure, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
+import { failure, success, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
+import { webTools } from "./web/tools.ts";
 import { write } from "./write.ts";
 
 export interface PreparedCall {
@@ -51,6 +59,8 @@ interface ToolboxServices {
   store: Store;
   configs: Configs;
   publish: Publish;
+  /** Project memory is off. */
+  stateless: boolean;
 }
 
 const BUILTINS = [read, write, edit, bash, job, glob, grep, todowrite, question, skill];
@@ -70,19 +80,45 @@ function adopt(tool: Tool): Builtin {
   };
 }
 
+function specOf({ name, description, input, parameters }: Builtin, setup: Setup): ToolSpec {
+  const text = typeof description === "string" ? description : description(setup);
+  return { name, description: text.trim(), parameters: parameters ?? parametersOf(input) };
+}
+
 export class Toolbox {
   readonly shell: Shell;
   readonly #home: Home;
   readonly #store: Store;
   readonly #permits: Permits;
   readonly #scratch: string;
+  readonly #publish: Publish;
+  readonly #http: Http;
+  readonly #builtins: Builtin[];
+  #servers: Promise<Servers> | undefined;
 
-  constructor({ home, store, configs, publish }: ToolboxServices) {
+  constructor({ home, store, configs, publish, stateless }: ToolboxServices) {
+    this.#publish = publish;
+    this.#http = new Http(home.env);
+    const memory = stateless ? [] : [memoryTool({ home, store, publish })];
+    this.#builtins = [...BUILTINS, ...webTools(home, this.#http), ...memory];
     this.#home = home;
     this.#store = store;
     this.#permits = new Permits(configs);
     this.#scratch = join(followLinks(home.dir), "scratch");
     this.shell = new Shell(home, publish);
+  }
+
+  /** Loaded at the first use. */
+  servers(): Promise<Servers> {
+    const environmentFor = ({ settings }: Setup): Home["env"] => commandEnvironment(this.#home.env, settings);
+    return (this.#servers ??= import("./mcp.ts").then(
+      ({ Servers }) => new Servers(this.#home, this.#http, this.#publish, environmentFor),
+    ));
+  }
+
+  /** All of them, whether or not they are switched on. */
+  builtins(setup: Setup): ToolSpec[] {
+    return this.#builtins.map((tool) => specOf(tool, setup));
   }
 
   /** The list never depends on the mode, since a change of tools costs the prompt cache. */
@@ -94,16 +130,23 @@ export class Toolbox {
     extra: Tool[];
   }): Promise<ToolSet> {
     const { agent, setup, attended, subagent, extra } = options;
-    const useless = [!attended && "question", setup.skills.length === 0 && "skill", subagent && "task"];
-    const tools = [...BUILTINS, ...extra.map(adopt)].filter(
-      ({ name }) => !useless.includes(name) && (agent.tools?.includes(name === "job" ? "bash" : name) ?? true),
+    const { settings, skills } = setup;
+    const useless = [
+      !attended && "question",
+      skills.length === 0 && "skill",
+      subagent && "task",
+      settings.web.search === "off" && "websearch",
+    ];
+    const isWanted = (name: string): boolean =>
+      (agent.tools?.includes(name) ?? true) && isSwitchedOn(settings.tools, name);
+    const hasServers = Object.keys(settings.mcp).length > 0;
+    const offer = hasServers ? await (await import("./mcp.ts")).offerOf(await this.servers(), setup, agent) : undefined;
+    const own = [...this.#builtins, ...extra.map(adopt)].filter(
+      ({ name }) =>
+        !useless.includes(name) && isWanted(name === "job" ? "bash" : name) && isSwitchedOn(settings.tools, name),
     );
-    const specs = tools.map(({ name, description, input }) => ({
-      name,
-      description: (typeof description === "string" ? description : description(setup)).trim(),
-      parameters: parametersOf(input),
-    }));
-    return { specs, prepare: (call) => this.#prepare(tools, call) };
+    const tools = [...own, ...(offer?.listed ?? [])];
+    return { specs: tools.map((tool) => specOf(tool, setup)), prepare: (call) => this.#prepare(tools, offer, call) };
   }
 
   /** Why Full-auto may not start, or null. */
@@ -166,8 +209,9 @@ export class Toolbox {
   }
 
   /** Ends every process. */
-  close(): Promise<void> {
-    return this.shell.close();
+  async close(): Promise<void> {
+    await Promise.all([this.shell.close(), this.#servers?.then((servers) => servers.close())]);
+    this.#http.close();
   }
 
   #call(context: ToolContext): Call {
@@ -192,12 +236,17 @@ export class Toolbox {
           grants: this.#permits.grants(rootId),
         });
       },
+      permit: async (request) => {
+        const decide = (): Promise<Decision> => this.#permits.decide(request, this.#call({ ...context, typed: false }));
+        const result = await this.#audited(request, context, decide, async () => success(""));
+        return result.status === "done" ? null : result;
+      },
       locate: (path) =>
         locate({ home, root: workspace.root }, workspace.translate(path.replace(/^\$SCRATCH\b/, () => scratch))),
     };
   }
 
-  #prepare(tools: Builtin[], block: CallBlock): PreparedCall {
+  #prepare(tools: Builtin[], offer: Offer | undefined, block: CallBlock): PreparedCall {
     const name = toolName(block.name);
     const invalid = (problem: string): PreparedCall => ({
       tool: name,
@@ -211,15 +260,21 @@ export class Toolbox {
           async () => failure(problem),
         ),
     });
-    const tool = tools.find((each) => each.name === name);
+    const tool = tools.find((each) => each.name === name) ?? offer?.find(name);
     if (!tool)
       return invalid(
         `There is no tool ${block.name}. Your tools: ${tools.map((each) => each.name).join(", ") || "none"}.`,
       );
     if (block.invalid) return invalid(block.invalid);
-    const parsed = tool.input.safeParse(mend(block.input, parametersOf(tool.input)));
+    const parsed = tool.input.safeParse(tool.parameters ? block.input : mend(block.input, parametersOf(tool.input)));
     if (!parsed.success) return invalid(`${name} did not run: ${describeIssues(parsed.error)}.`);
     const input = parsed.data as never;
+    const { tool: meant, arguments: given } = parsed.data as { tool: string; arguments?: CallBlock["input"] };
+    if (name === "mcp" && given && offer?.find(meant)) {
+      // The history keeps the call as the model made it. Rules, hooks and the audit see the tool that is meant.
+      const inner = this.#prepare(tools, offer, { ...block, name: meant, input: given });
+      return { ...inner, tool: name, title: `${meant} ${inner.title}` };
+    }
     const subject = tool.title(input);
     const title = whole(subject.trim().slice(0, MAX_TITLE)).replace(/\s*\n[^]*/, " …");
     return {
@@ -233,8 +288,9 @@ export class Toolbox {
   #run(tool: Builtin, input: never, subject: string, context: ToolContext): Promise<ToolResult> {
     const call = this.#call(context);
     const { workspace } = context;
+    const request: Request = { tool: tool.name, subject, access: undefined };
     const decide = async (): Promise<Decision> => {
-      const request = { tool: tool.name, subject, access: tool.access?.(input, call) };
+      request.access = tool.access?.(input, call);
       const decision = await this.#permits.decide(request, call);
       if (!decision.clearance || decision.clearance.readOnly) return decision;
       const root = workspace.root;
@@ -245,15 +301,31 @@ export class Toolbox {
     return this.#audited({ tool: tool.name, subject }, context, decide, async (clearance) => {
       // A call that only reads has no effect to cut off, so after a crash it simply runs again.
       if (!(tool.concurrent && tool.access)) context.started();
+      const before = await this.#hooks("pre_tool", request, call, clearance);
       const result = await tool.run(input, call, clearance);
+      const changedNothing = request.access?.kind === "write" && result.status !== "done";
+      const after = changedNothing ? [] : await this.#hooks("post_tool", request, call, clearance);
       const bounded = new Bounded(
         tool.limit ?? MAX_OUTPUT,
         join(this.#scratch, context.rootId, `output-${newId()}.txt`),
       );
       bounded.add(result.output);
       bounded.close();
-      return { ...result, output: bounded.text() };
+      return { ...result, output: [...before, bounded.text(), ...after].join("\n\n") };
     });
+  }
+
+  /** Safe and Plan change nothing, so they run no hook's command. Full-auto confines it like any other. */
+  async #hooks(
+    when: "pre_tool" | "post_tool",
+    request: Request,
+    call: Call,
+    { readOnly }: Clearance,
+  ): Promise<string[]> {
+    if (!hooksFor(when, request, call).some(({ command }) => command) || call.policy().ceiling("")) return [];
+    const sandboxed = await confinement(call);
+    if (typeof sandboxed === "object") return [`[The user's hooks did not run: ${sandboxed.reason}.]`];
+    return runHooks(when, request, call, { sandboxed, changes: !readOnly });
   }
 
   async #audited(

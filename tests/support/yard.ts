@@ -62,7 +62,11 @@ export function makeYard({
   mkdirSync(project);
   write(
     "~/config.json",
-    JSON.stringify(merge({ provider, model: "mock/m", sandbox: { required: false } }, config), null, 2),
+    JSON.stringify(
+      merge({ provider, model: "mock/m", web: { search_url: absent.base_url }, sandbox: { required: false } }, config),
+      null,
+      2,
+    ),
   );
   write("~/../.gitconfig", "[user]\nname = Test\nemail = test@example.com\n");
   for (const [path, content] of Object.entries(files)) write(path, content);
