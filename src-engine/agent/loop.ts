@@ -1,6 +1,7 @@
 import type { Message } from "../protocol/chat.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { ToolSet } from "../tools/toolbox.ts";
+import { requireFolder } from "../workspace/workspace.ts";
 import { isOpen, runCalls } from "./calls.ts";
 import { LoopGuard } from "./loop-guard.ts";
 import type { Seat } from "./seat.ts";
@@ -57,6 +58,7 @@ export async function runAgent(seat: Seat, tools: ToolSet, hooks: LoopHooks = {}
     if (!seat.signal.aborted) seat.run.checkBudget();
     if (seat.signal.aborted) return stopped(seat.signal);
     if (count >= steps) return { status: "failed", reason: `${seat.agent.name} used all of its ${steps} steps.` };
+    requireFolder(seat.workspace.origin);
     seat.takePending();
     hooks.beforeStep?.();
 

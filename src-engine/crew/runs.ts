@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { notice } from "../agent/journal.ts";
 import { INTERRUPTED, type Seat } from "../agent/seat.ts";
@@ -13,6 +12,7 @@ import type { Model } from "../providers/types.ts";
 import type { RunRow } from "../store/rows.ts";
 import { newId } from "../support/ids.ts";
 import { Serial } from "../support/serial.ts";
+import { requireFolder } from "../workspace/workspace.ts";
 import { ActiveRun, findAgent, type CrewServices, type RunConditions } from "./active-run.ts";
 import { attachmentParts } from "./attachments.ts";
 import { pin } from "./checks.ts";
@@ -90,8 +90,7 @@ export class Runs {
   }
 
   async #conditions(session: Session, given: Partial<RunConditions> = {}): Promise<RunConditions> {
-    if (!existsSync(session.directory))
-      throw new BarnError("failed", `The folder ${session.directory} is gone. Put it back, or open another.`);
+    requireFolder(session.directory);
     return {
       attended: this.#options.attended,
       patienceMs: null,

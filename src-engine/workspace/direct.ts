@@ -3,7 +3,7 @@ import { isInside } from "../support/paths.ts";
 import { MAX_FILE_BYTES } from "./disk.ts";
 import type { Author, Folder } from "./folder.ts";
 import { EXECUTABLE, FILE } from "./objects.ts";
-import type { FileState, Workspace } from "./workspace.ts";
+import { requireFolder, type FileState, type Workspace } from "./workspace.ts";
 
 /** Work done in the user's own folder, recorded as it happens. */
 export class DirectWorkspace implements Workspace {
@@ -29,6 +29,7 @@ export class DirectWorkspace implements Workspace {
 
   async prepareToChange(): Promise<void> {
     await this.#gate?.();
+    requireFolder(this.root);
     await this.#folder().settled();
   }
 

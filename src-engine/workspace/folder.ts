@@ -49,9 +49,9 @@ export class Folder {
     await this.#closing;
   }
 
-  /** For merges and reverts, which go one at a time. */
+  /** For merges and reverts, which go one at a time, across all processes. */
   exclusively<T>(job: () => Promise<T>): Promise<T> {
-    return this.#serial.run("", () => this.settled().then(job));
+    return this.#serial.run("", () => this.settled().then(() => this.store.owners.exclusively(this.directory, job)));
   }
 
   #ready(): Promise<void> {

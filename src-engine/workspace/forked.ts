@@ -1,5 +1,5 @@
 import { dirname, join, sep } from "node:path";
-import { messageOf } from "../protocol/errors.ts";
+import { BarnError, messageOf } from "../protocol/errors.ts";
 import type { Edit } from "../store/rows.ts";
 import { DirectWorkspace } from "./direct.ts";
 import { readVersion, writeVersion } from "./disk.ts";
@@ -10,7 +10,7 @@ import { hasConflictMarks } from "./lines.ts";
 import { apply, followRenames, mergeVersions, plan, type Conflict, type Difference } from "./merge.ts";
 import { detach, installsPackages } from "./mirror.ts";
 import { FILE } from "./objects.ts";
-import type { FileState, Workspace } from "./workspace.ts";
+import { requireFolder, type FileState, type Workspace } from "./workspace.ts";
 
 /** Where a conflict cannot be marked inside a file, the worker's side is put beside it under this ending. */
 export const SIDE_FILE = ".barn-conflict";
@@ -89,6 +89,7 @@ export class ForkedWorkspace implements Workspace {
   }
 
   async #makeFork(): Promise<void> {
+    requireFolder(this.origin);
     const folder = this.#folder();
     try {
       const reserved = await this.#reserved;
@@ -194,6 +195,9 @@ export class ForkedWorkspace implements Workspace {
       const failed = await apply(objects, directory, steps);
       store.changes.remove(ids.filter((_, at) => failed.some(({ path }) => path === steps[at]?.path)));
       folder.announce(this.#author.runId);
+      // The worker can do nothing about a full disk or a read-only folder.
+      const fault = failed.find(({ unwritable }) => unwritable);
+      if (fault) throw new BarnError("failed", `Could not write ${fault.path}: ${fault.reason}`);
       if (failed.length > 0) return { conflicts: failed };
 
       const refused = [...edits, ...extras.edits].filter((edit) => !isCarried(edit));

@@ -6,7 +6,7 @@ import { readVersion, writeVersion } from "./disk.ts";
 import { bytesOf, isBinary, linesOf, mergeLines } from "./lines.ts";
 import { idOf, LINK, modeOf, type Objects } from "./objects.ts";
 
-export type Conflict = RevertResult["conflicts"][number];
+export type Conflict = RevertResult["conflicts"][number] & { unwritable?: true };
 
 /** `marked` holds both sides between conflict marks, where the file is text. */
 export type Merged = { version: Version } | { reason: string; marked?: Version };
@@ -97,7 +97,7 @@ export async function apply(objects: Objects, root: string, steps: Edit[]): Prom
       for (const { after } of planned) await writeVersion(objects, root, path, after);
       return [];
     } catch (error) {
-      return [{ path, reason: messageOf(error) }];
+      return [{ path, reason: messageOf(error), unwritable: true }];
     }
   };
   // Deletions go first, since a new file may take the place of a folder, or the other way round.

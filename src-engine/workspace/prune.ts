@@ -1,6 +1,6 @@
 // Keeps the snapshot stores and idle forks from filling the disk. It runs at most once a day for each folder.
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Store } from "../store/store.ts";
 import { statOf } from "./disk.ts";
 import { idOf } from "./objects.ts";
@@ -46,6 +46,7 @@ async function dropIdleStores(store: Store, parent: string): Promise<void> {
 
 export async function prune(store: Store, snapshots: Snapshots): Promise<void> {
   const { gitDir, directory } = snapshots;
+  const forksDir = join(dirname(dirname(gitDir)), "forks");
   let shared = false;
   for (const name of await readdir(gitDir)) {
     const owner = /^index-(\w+)/.exec(name)?.[1];
@@ -57,11 +58,16 @@ export async function prune(store: Store, snapshots: Snapshots): Promise<void> {
   if (shared || (last && Date.now() - last.mtimeMs < DAY_MS)) return;
   await writeFile(stamp, "");
 
+  // Deleting its folder is how the user gives up work that was kept.
+  for (const { id, directory: origin } of store.forks.select("WHERE usedAt < ?", Date.now() - DAY_MS)) {
+    if (!(await statOf(join(forksDir, id, "files", basename(origin)))))
+      store.forks.update(id, { sessionId: null, base: null, extras: null });
+  }
   const idle = store.db.all<{ id: string }>(
     "DELETE FROM fork WHERE sessionId IS NULL AND usedAt < ? RETURNING id",
     Date.now() - KEEP_IDLE_FORKS_MS,
   );
-  for (const { id } of idle) await rm(join(dirname(dirname(gitDir)), "forks", id), { recursive: true, force: true });
+  for (const { id } of idle) await rm(join(forksDir, id), { recursive: true, force: true });
   await dropIdleStores(store, dirname(gitDir));
   if (!last) return;
 

@@ -1,3 +1,12 @@
+import { existsSync } from "node:fs";
+import { BarnError } from "../protocol/errors.ts";
+
+/** A write would otherwise make a deleted project again, with one file in it. */
+export function requireFolder(directory: string): void {
+  if (!existsSync(directory))
+    throw new BarnError("failed", `The folder ${directory} is gone. Put it back, or open another.`);
+}
+
 /** A file's bytes and mode, or null where there is no file. */
 export type FileState = { bytes: Buffer; executable: boolean } | null;
 
