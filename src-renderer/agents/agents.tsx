@@ -6,7 +6,7 @@ import { configChanged, useQuery } from "../state/query.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
-import { Badge, Loaded, Notice } from "../ui/status.tsx";
+import { Loaded, Notice } from "../ui/status.tsx";
 import { draftKey, NEW, sourceLabels, useDrafts } from "./draft.ts";
 import { Editor } from "./editor.tsx";
 import "./agents.css";
@@ -49,9 +49,11 @@ export default function Agents() {
                       <Avatar agent={agent.name} look={agent} size={28} />
                       <span className="grow">
                         <span className="truncate">{agent.name}</span>{" "}
-                        <span className="truncate small faint">{originOf(agent)}</span>
+                        <span className="truncate small faint">
+                          {originOf(agent)}
+                          {drafts[draftKey(projectId, agent.name)] && <span className="amber"> · unsaved</span>}
+                        </span>
                       </span>
-                      {drafts[draftKey(projectId, agent.name)] && <Badge tone="amber">unsaved</Badge>}
                     </button>
                   ))}
                 </nav>

@@ -106,8 +106,8 @@ export function Editor({ projectId, agent, agents, onSelect }: EditorProps) {
         )}
         {agent && <RemoveButton projectId={projectId} agent={agent} />}
       </header>
-      <LookFields form={form} errors={errors} change={change} />
       <AgentFields form={form} errors={errors} change={change} isNew={!agent} />
+      <LookFields form={form} errors={errors} change={change} />
       <footer className="row">
         <span className="grow small amber">
           {layer === "user" && sources.includes("project") && "What this project sets for the agent still wins here."}

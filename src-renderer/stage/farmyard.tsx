@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
-import type { KeyboardEvent } from "react";
+import type { CSSProperties, KeyboardEvent } from "react";
 import type { CrewView } from "../../src-engine/protocol/crew.ts";
 import { useTheme } from "../state/theme.ts";
 import { BARN } from "./art/barn.ts";
@@ -64,7 +64,13 @@ function Field({ crew, time, box, selectedId, onOpenSession, onAnswer }: Farmyar
   return (
     <div
       className="field-of-play"
-      style={{ width: clipped(layout.width, box.width), height: clipped(layout.height, box.height) }}
+      style={
+        {
+          width: clipped(layout.width, box.width),
+          height: clipped(layout.height, box.height),
+          "--text-scale": layout.textScale,
+        } as CSSProperties
+      }
       onKeyDown={moveFocus}
     >
       <StageCanvas crew={crew} time={time} setting={setting} />

@@ -19,26 +19,32 @@ export interface Layout extends Ground {
   leadWidth: number;
   /** Whether labels have room for a third line, with the task. */
   roomy: boolean;
+  /** Labels grow with the art, once it is large. */
+  textScale: number;
 }
 
 const LARGEST_SCALE = 5;
-/** In CSS pixels, since text does not scale. */
-const LABEL = { width: 74, leadWidth: 92, height: 38, roomyHeight: 54 };
-const BARN_ROOM = BARN.width + 6;
+/** In CSS pixels, at the usual size of text. */
+const LABEL = { width: 74, leadWidth: 88, height: 38, roomyHeight: 54 };
+const BARN_ROOM = BARN.width + 2;
 const WIDEST_PLOT = 76;
+/** A large scale is not worth a scene with no sky: from this one up, the first row stands this far down. */
+const CLOSE = { scale: 3, headroom: 62 };
 const ROW = CHARACTER + 3;
 
 function arrange(box: Box, workers: number, scale: number, roomy: boolean): Layout {
-  const width = Math.ceil(box.width / scale);
+  const textScale = Math.max(1, scale / 3.25);
   const leadWidth = Math.max(FIGURE.width + 2, Math.ceil(LABEL.leadWidth / scale));
-  const field = width - leadWidth - BARN_ROOM;
   const narrowest = Math.max(FIGURE.width, Math.ceil(LABEL.width / scale));
-  const rows = Math.max(1, Math.ceil(workers / Math.max(1, Math.floor(field / narrowest))));
+  const width = Math.max(Math.ceil(box.width / scale), leadWidth + narrowest + BARN_ROOM);
+  const field = width - leadWidth - BARN_ROOM;
+  const rows = Math.max(1, Math.ceil(workers / Math.floor(field / narrowest)));
   const columns = Math.max(1, Math.ceil(workers / rows));
   const plotWidth = Math.max(narrowest, Math.min(Math.max(WIDEST_PLOT, 150 / scale), Math.floor(field / columns)));
 
-  const label = Math.ceil((roomy ? LABEL.roomyHeight : LABEL.height) / scale);
-  const needed = Math.max(BARN.height + 4, FIGURE.height - ROW + rows * (ROW + label));
+  const label = Math.ceil(((roomy ? LABEL.roomyHeight : LABEL.height) * textScale) / scale);
+  const headroom = scale >= CLOSE.scale ? CLOSE.headroom : FIGURE.height;
+  const needed = Math.max(BARN.height + 4, headroom - ROW + rows * (ROW + label));
   const height = Math.max(needed, Math.ceil(box.height / scale));
   const spare = height - needed;
   const rowHeight = ROW + label + Math.min(8, Math.floor(spare / 3 / rows));
@@ -50,16 +56,17 @@ function arrange(box: Box, workers: number, scale: number, roomy: boolean): Layo
     y: firstFeet + Math.floor(index / columns) * rowHeight,
   }));
   return {
-    width: Math.max(width, leadWidth + narrowest + BARN_ROOM),
+    width: width,
     height,
     scale,
     plotWidth,
     leadWidth,
     roomy,
+    textScale,
     horizon: firstFeet - 17,
     plots: [{ x: Math.round(leadWidth / 2), y: firstFeet + Math.floor(((rows - 1) * rowHeight) / 2) }, ...plots],
     barn: {
-      x: Math.max(width, leadWidth + narrowest + BARN_ROOM) - BARN_ROOM / 2 - 1,
+      x: width - BARN_ROOM / 2,
       y: Math.max(BARN.height + 1, firstFeet - 3),
     },
   };

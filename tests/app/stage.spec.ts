@@ -50,7 +50,6 @@ for (const count of [1, 4, 16, 32]) {
     await button(page, "Fill the window").click();
     await expect(transcript(page)).toBeHidden();
     await expect.poll(() => stageOf(page).evaluate(faultyLabels)).toEqual([]);
-    await inspect(page, `stage-${count}-full`);
   });
 }
 

@@ -1,6 +1,6 @@
 // The barn, which is the progress bar.
 import barnText from "../../../assets/sprites/barn.txt?raw";
-import { named, parseGrids, place } from "./grid.ts";
+import { named, parseGrids, place, tonesOf } from "./grid.ts";
 import { blank, colorAt, drawn, remembered, rgb, stamp } from "./picture.ts";
 import type { Picture } from "./picture.ts";
 
@@ -34,11 +34,13 @@ function risen(picture: Picture, share: number): Picture {
 /** The finished barn as a dashed outline, which shows how far there is to go. */
 function plan(dark: boolean): Picture {
   const whole = layer(dark, "walls", "roof");
+  const trim = tonesOf("milk")[1];
   const chalk = rgb(dark ? "#b9c4ff" : "#ffffff") - 255;
   return drawn(whole.width, whole.height, (x, y) => {
     if (!colorAt(whole, x, y)) return 0;
     const inside = colorAt(whole, x - 1, y) && colorAt(whole, x + 1, y) && colorAt(whole, x, y - 1);
-    return chalk + (!inside && (x + y) % 4 < 3 ? 210 : 56);
+    if (!inside) return chalk + ((x + y) % 4 < 3 ? 210 : 56);
+    return chalk + (colorAt(whole, x, y) === trim ? 130 : 44);
   });
 }
 

@@ -64,9 +64,11 @@ function sky({ width, height, horizon }: Ground, dark: boolean): Picture {
     const isStar = dark && band < 4 && chance(x, y) < 0.007;
     return isStar ? mix(color, tonesOf("glow")[0], 0.3 + 0.7 * chance(y, x)) : color;
   });
-  stand(picture, sprite(dark ? "moon" : "sun"), width * 0.41, Math.max(14, Math.round(depth * 0.35)));
+  const sun = width * 0.41;
+  stand(picture, sprite(dark ? "moon" : "sun"), sun, Math.max(14, Math.round(depth * 0.35)));
   for (let x = 14, count = 0; x < width; x += 62 + chance(x, 1) * 40, count++) {
     const cloud = sprite(count % 2 ? "cloud-large" : "cloud-small");
+    if (Math.abs(x - sun) < cloud.width / 2 + 4) continue;
     const y = Math.round(depth * (0.4 + 0.45 * chance(count, 7)));
     stand(picture, dark ? washed(cloud, rgb("#6b4a8a"), 0.82) : cloud, x, y);
   }
