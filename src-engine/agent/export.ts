@@ -1,6 +1,9 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import type { Message, Part, Session } from "../protocol/chat.ts";
 import { reportLines } from "../protocol/report-text.ts";
 import type { Store } from "../store/store.ts";
+
+const PAGE = 200;
 
 type Format = "md" | "json" | "txt";
 
@@ -46,21 +49,31 @@ function asText(session: Session, messages: Message[], markdown: boolean): strin
   return `${sections.join("\n\n")}\n`;
 }
 
-export function exportSession(store: Store, session: Session, format: Format): { fileName: string; text: string } {
+/** A page at a time, so that a long chat does not hold up the window. */
+async function whole(store: Store, session: Session): Promise<{ session: Session; messages: Message[] }> {
+  const messages: Message[] = [];
+  while (messages.length < store.messages.total(session.id)) {
+    messages.push(...store.messages.range(session.id, messages.length, PAGE));
+    await breathe();
+  }
+  return { session, messages };
+}
+
+export async function exportSession(
+  store: Store,
+  session: Session,
+  format: Format,
+): Promise<{ fileName: string; text: string }> {
   const stem =
     session.title
       .toLowerCase()
       .replace(/[^\p{L}\d]+/gu, "-")
       .replace(/^-|-$/g, "") || "chat";
-  const whole = (each: Session): { session: Session; messages: Message[] } => ({
-    session: each,
-    messages: store.messages.range(each.id, 0),
-  });
-  const own = whole(session);
-  const subagents = (): unknown[] => store.sessions.select("WHERE parentId = ? ORDER BY rowid", session.id).map(whole);
-  const text =
-    format === "json"
-      ? `${JSON.stringify({ ...own, todos: store.todos(session.id), subagents: subagents() }, null, 2)}\n`
-      : asText(session, own.messages, format === "md");
-  return { fileName: `${stem}.${format}`, text };
+  const own = await whole(store, session);
+  const fileName = `${stem}.${format}`;
+  if (format !== "json") return { fileName, text: asText(session, own.messages, format === "md") };
+  const subagents = [];
+  for (const child of store.sessions.select("WHERE parentId = ? ORDER BY rowid", session.id))
+    subagents.push(await whole(store, child));
+  return { fileName, text: `${JSON.stringify({ ...own, todos: store.todos(session.id), subagents }, null, 2)}\n` };
 }

@@ -33,7 +33,9 @@ export class Changes {
     this.#db.run("DELETE FROM change WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
   }
 
-  ofRun(runId: string): StoredChange[] {
+  ofRun(runId: string, path?: string): StoredChange[] {
+    if (path !== undefined)
+      return this.#db.all("SELECT * FROM change WHERE runId = ? AND path = ? ORDER BY id", runId, path);
     return this.#db.all("SELECT * FROM change WHERE runId = ? ORDER BY id", runId);
   }
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, renameSync, utimesSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { deflate, deflateSync, inflate } from "node:zlib";
+import { deflate, deflateSync, inflate, inflateSync } from "node:zlib";
 import { BarnError } from "../protocol/errors.ts";
 import type { Version } from "../store/rows.ts";
 import { SMALL_BYTES, writeBytes } from "../support/replace-file.ts";
@@ -54,7 +54,8 @@ export class Objects {
   async bytes(version: Version): Promise<Buffer> {
     if (version === null) return Buffer.alloc(0);
     try {
-      const raw = await promisify(inflate)(await readFile(this.#path(idOf(version))));
+      const packed = await readFile(this.#path(idOf(version)));
+      const raw = packed.length <= SMALL_BYTES / 8 ? inflateSync(packed) : await promisify(inflate)(packed);
       return raw.subarray(raw.indexOf(0) + 1);
     } catch {
       throw new BarnError("failed", `Its saved copy is missing from ${dirname(this.folder)}.`);

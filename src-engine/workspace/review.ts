@@ -43,8 +43,8 @@ async function remaining(
 ): Promise<{ all: StoredChange[]; left: StoredChange[] }[]> {
   await folder.settled();
   const changes = folder.store.changes
-    .ofRun(runId)
-    .filter((change) => change.sessionId === (sessionId ?? change.sessionId) && change.path === (path ?? change.path));
+    .ofRun(runId, path)
+    .filter((change) => change.sessionId === (sessionId ?? change.sessionId));
   const files = [];
   for (const all of Map.groupBy(changes, (change) => `${change.sessionId} ${change.path}`).values()) {
     files.push({ all, left: await compose(folder.snapshots.objects, all) });
@@ -60,6 +60,27 @@ async function compare(
   if (isBinary(from) || isBinary(to)) return null;
   const old = linesOf(from);
   return { old, splices: splicesBetween(old, linesOf(to)) };
+}
+
+type Size = Pick<FileChange, "additions" | "deletions"> | null;
+
+/** An open review is asked for again at each change of its run, and the same two versions always differ alike. */
+const knownSizes = new Map<string, Size>();
+const SIZES_KEPT = 20_000;
+
+async function sizeOf(objects: Objects, edit: Edit): Promise<Size> {
+  const key = `${edit.before} ${edit.after}`;
+  if (!knownSizes.has(key)) {
+    const splices = (await compare(objects, edit).catch(() => null))?.splices;
+    const sum = (count: (splice: Splice) => number): number =>
+      splices?.reduce((total, splice) => total + count(splice), 0) ?? 0;
+    if (knownSizes.size > SIZES_KEPT) knownSizes.clear();
+    knownSizes.set(
+      key,
+      splices ? { additions: sum(({ lines }) => lines.length), deletions: sum(({ start, end }) => end - start) } : null,
+    );
+  }
+  return knownSizes.get(key) ?? null;
 }
 
 /** Splices close enough to share their context. */
@@ -90,16 +111,15 @@ export async function changedFiles(
       : left;
     const [first, last] = [shown[0], shown.at(-1)];
     if (!first || !last) continue;
-    const diffs = await Promise.all(shown.map((edit) => compare(folder.snapshots.objects, edit).catch(() => null)));
-    const splices = diffs.flatMap((diff) => diff?.splices ?? []);
+    const sizes = await Promise.all(shown.map((edit) => sizeOf(folder.snapshots.objects, edit)));
     files.push({
       sessionId: first.sessionId,
       path: first.path,
       kind:
         first.before === null ? ("added" as const) : last.after === null ? ("deleted" as const) : ("modified" as const),
-      binary: diffs.includes(null),
-      additions: splices.reduce((sum, { lines }) => sum + lines.length, 0),
-      deletions: splices.reduce((sum, { start, end }) => sum + end - start, 0),
+      binary: sizes.includes(null),
+      additions: sizes.reduce((sum, size) => sum + (size?.additions ?? 0), 0),
+      deletions: sizes.reduce((sum, size) => sum + (size?.deletions ?? 0), 0),
       reverted,
     });
   }

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readBody } from "node:stream/consumers";
+import { setTimeout as delay } from "node:timers/promises";
 
 export interface Call {
   name: string;
@@ -19,6 +20,8 @@ export interface Reply {
   finish?: "length";
   /** After the text, hold the stream open until this settles. */
   hold?: Promise<unknown>;
+  /** The wait after each event. */
+  paceMs?: number;
 }
 
 export interface Request {
@@ -168,6 +171,7 @@ export async function scriptedModel(script: Script, side: Step = says("Scripted 
     for (const event of (anthropic ? anthropicEvents : chatEvents)(reply, ++serial)) {
       if (event === "hold") await reply.hold;
       else response.write(`${anthropic ? `event: ${(event as any).type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
+      if (reply.paceMs) await delay(reply.paceMs);
     }
     response.end(anthropic ? "" : "data: [DONE]\n\n");
   });

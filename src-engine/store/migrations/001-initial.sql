@@ -160,7 +160,7 @@ CREATE TABLE change (
   source TEXT NOT NULL,
   revertId TEXT
 );
-CREATE INDEX change_by_run ON change (runId);
+CREATE INDEX change_by_run ON change (runId, path);
 
 -- A fork is free when sessionId is NULL. base is NULL while its files are in no known state.
 CREATE TABLE fork (
