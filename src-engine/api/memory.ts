@@ -21,7 +21,7 @@ export default function handlers(services: Services): Handlers<typeof memoryMeth
     return Object.entries(settings.references).map(([name, from]) => {
       const folder = referenceFolder(home, directory, from);
       const source = layers.findLast(({ values }) => valueAt(values, ["references", name]) === from)?.source ?? "user";
-      return { name, from, folder, source, present: existsSync(folder) };
+      return { name, from, folder, cloned: isGitUrl(from), source, present: existsSync(folder) };
     });
   }
 

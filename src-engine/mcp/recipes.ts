@@ -11,7 +11,7 @@ export const recipes: McpRecipe[] = [
   {
     name: "github",
     label: "GitHub",
-    description: "Issues, pull requests and code",
+    description: "Issues and pull requests",
     ...bearer("https://api.githubcopilot.com/mcp/", "GITHUB_TOKEN", "Personal access token"),
   },
   { name: "playwright", label: "Playwright", description: "Drive a browser", server: npx("@playwright/mcp@latest") },

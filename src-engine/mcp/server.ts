@@ -7,6 +7,7 @@ import type { Credentials, ServerSecrets } from "../config/credentials.ts";
 import type { McpConfig } from "../config/settings.ts";
 import { mapValues } from "../config/values.ts";
 import { BarnError, messageOf } from "../protocol/errors.ts";
+import type { Publish } from "../protocol/events.ts";
 import type { McpServerInfo } from "../protocol/methods/mcp.ts";
 import { tryJson } from "../providers/failure.ts";
 import type { Http } from "../providers/http.ts";
@@ -31,13 +32,14 @@ export interface Surroundings {
   credentials: Credentials;
   http: Http;
   reaper: Reaper;
-  changed(): void;
+  publish: Publish;
 }
 
 export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 const SECRET_NAME = /auth|key|token|secret|pass|dsn|cookie/i;
 const SHORTEST_SECRET = 6;
 const MAX_LOG = 64_000;
+const LOG_NEWS_MS = 250;
 const DEFAULT_SECONDS = 120;
 
 export const secretsId = ({ name, owner }: Pick<ServerSpec, "name" | "owner">): string =>
@@ -58,6 +60,7 @@ export class Server {
   #login: { controller: AbortController; done?: Promise<void> } | undefined;
   #saving: Promise<unknown> = Promise.resolve();
   #log = "";
+  #logTimer: NodeJS.Timeout | undefined;
   #isRetired = false;
 
   constructor(spec: ServerSpec, environment: () => Environment, around: Surroundings) {
@@ -171,7 +174,7 @@ export class Server {
   #enter(state: Server["state"], problem: string | null = null): void {
     this.state = state;
     this.problem = problem && `It ${problem}`;
-    this.#around.changed();
+    this.#around.publish({ type: "mcp.changed" });
   }
 
   #loginAdvice(): string {
@@ -179,6 +182,15 @@ export class Server {
     return /authorization/i.test(Object.keys(config.headers ?? {}).join())
       ? `refuses the token. Set another with: barn mcp secret ${name}`
       : `wants you to log in: barn mcp login ${name}`;
+  }
+
+  #addToLog(text: string): void {
+    this.#log = (this.#log + text).slice(-MAX_LOG);
+    if (this.#logTimer) return;
+    this.#logTimer = setTimeout(() => {
+      this.#logTimer = undefined;
+      if (!this.#isRetired) this.#around.publish({ type: "mcp.logged", name: this.spec.name });
+    }, LOG_NEWS_MS).unref();
   }
 
   #lastWords(): string {
@@ -202,7 +214,7 @@ export class Server {
     try {
       const connection = await connect(await this.#where(), {
         signal,
-        onTools: (tools) => void (this.#remember(tools), this.#around.changed()),
+        onTools: (tools) => void (this.#remember(tools), this.#around.publish({ type: "mcp.changed" })),
         onLost: () => fail("failed", `ended by itself. Its next use starts it again.${this.#lastWords()}`),
       });
       if (signal.aborted) return connection;
@@ -255,7 +267,7 @@ export class Server {
       cwd,
       env: { ...this.#environment(), ...fillAll(config.env) },
       reaper,
-      log: (text) => void (this.#log = (this.#log + text).slice(-MAX_LOG)),
+      log: (text) => this.#addToLog(text),
     };
   }
 }

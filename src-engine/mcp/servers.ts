@@ -26,8 +26,7 @@ export class Servers {
   readonly #stopping = new Set<Promise<void>>();
 
   constructor(home: Home, http: Http, publish: Publish, environmentFor: (setup: Setup) => Environment) {
-    const changed = (): void => publish({ type: "mcp.changed" });
-    this.#around = { home, http, credentials: new Credentials(home), reaper: new Reaper(), changed };
+    this.#around = { home, http, credentials: new Credentials(home), reaper: new Reaper(), publish };
     this.#environmentFor = environmentFor;
   }
 

@@ -139,7 +139,8 @@ export class Toolbox {
     ];
     const isWanted = (name: string): boolean =>
       (agent.tools?.includes(name) ?? true) && isSwitchedOn(settings.tools, name);
-    const hasServers = Object.keys(settings.mcp).length > 0;
+    // Once there have been servers, one that has left the config must be stopped.
+    const hasServers = this.#servers !== undefined || Object.keys(settings.mcp).length > 0;
     const offer = hasServers ? await (await import("./mcp.ts")).offerOf(await this.servers(), setup, agent) : undefined;
     const own = [...this.#builtins, ...extra.map(adopt)].filter(
       ({ name }) =>

@@ -29,7 +29,17 @@ export function fileOption(path: string, run: () => void): Option {
 
 export function useCompletions(mention: Mention | null, accept: (name: string) => void): Option[] {
   const commands = useSetup((setup) => setup.library?.commands);
+  const skills = useSetup((setup) => setup.library?.skills);
   const files = useFoundFiles(mention?.sign === "@" ? mention.query : null);
+  if (mention?.sign === "") {
+    const all = (skills ?? []).map(({ name, description }) => ({
+      id: name,
+      label: name,
+      detail: description,
+      run: () => accept(name),
+    }));
+    return filterOptions(all, mention.query);
+  }
   if (mention?.sign !== "/") return files.map((path) => fileOption(path, () => accept(path)));
 
   const descriptions = new Map([

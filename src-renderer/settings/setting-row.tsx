@@ -4,6 +4,7 @@ import { modeLabels } from "../../src-engine/protocol/chat.ts";
 import { messageOf } from "../../src-engine/protocol/errors.ts";
 import { IconButton } from "../ui/button.tsx";
 import { isComposing } from "../ui/keys.ts";
+import { Switch } from "../ui/switch.tsx";
 import { controlOf, fromText, labelOf, toText } from "./schema.ts";
 import type { Schema } from "./schema.ts";
 
@@ -64,15 +65,7 @@ export function SettingRow({ label, schema, value, own, note, save }: SettingRow
           </p>
         )}
       </div>
-      {control === "switch" && (
-        <input
-          {...shared}
-          type="checkbox"
-          role="switch"
-          checked={text === "true"}
-          onChange={(event) => pick(event.target.checked)}
-        />
-      )}
+      {control === "switch" && <Switch {...shared} checked={text === "true"} onSwitch={pick} />}
       {control === "choice" && (
         <select {...shared} className="input" value={text} onChange={(event) => pick(event.target.value)}>
           {value === undefined && <option value="">Default</option>}

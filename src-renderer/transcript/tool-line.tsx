@@ -45,6 +45,7 @@ const kinds: Record<string, [LucideIcon, string]> = {
   websearch: [Globe, "Search the web"],
   skill: [BookOpen, "Skill"],
   memory: [Brain, "Memory"],
+  mcp: [Plug, "MCP"],
   checks: [ListChecks, "Checks"],
 };
 

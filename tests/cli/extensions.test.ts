@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { runBarn, spawnBarn } from "../support/cli.ts";
 import { everything, groupOf, guardedServer } from "../support/mcp.ts";
 import { callsTool, never, scriptedModel, type Script } from "../support/scripted-model.ts";
+import { keys, openTerminal } from "../support/terminal.ts";
 import { webServer } from "../support/web.ts";
 import { makeYard } from "../support/yard.ts";
 
@@ -110,4 +111,20 @@ test("notes, reference docs, skills, hooks and search are managed from barn", as
   expect((await barn("web use brave")).stderr).toContain("needs a key");
   await runBarn(yard, ["web", "use", "brave", "--key", "--url", yard.model.origin], "the-key");
   expect(await out("web show")).toBe(`Brave Search at ${yard.model.origin}, with a key.\n`);
+});
+
+test("the terminal chat lists tools, and completes a skill's name", async () => {
+  await using yard = await prepare([{ text: "Baled." }]);
+  yard.write("~/skills/bale.md", "Tie it twice.");
+  await using tty = openTerminal(yard);
+  await tty.see("mock/m");
+  tty.type("/tools", keys.enter);
+  await tty.see(/webfetch +on/);
+  tty.type("/skill ba");
+  await tty.see(/bale +Tie it twice/);
+  tty.type(keys.tab);
+  await tty.see("/skill bale");
+  tty.type("now", keys.enter);
+  await tty.see("Baled.");
+  expect(yard.model.requests[0]!.prompts[0]).toMatch(/Tie it twice[^]*now$/);
 });

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chooseDirect, toolId, toolsOf } from "../../src-engine/mcp/listing.ts";
+import { openBarn } from "../support/barn.ts";
 import { everything, everythingOverHttp, filesystem, groupOf, guardedServer, modern } from "../support/mcp.ts";
+import { byPrompt, call as toolCall, callsTool, callsTools, scriptedModel } from "../support/scripted-model.ts";
 import { openWorkbench } from "../support/tool-calls.ts";
 
 type Bench = Awaited<ReturnType<typeof openWorkbench>>;
@@ -34,6 +36,30 @@ test("a server's tools are offered from the cache, and it starts at the first ca
   expect((await barn.use("mcp__all__get-sum", { a: "hay" })).status).toBe("error");
   expect((await listed(barn)).pid).toBe(pid);
   expect(new Set(barn.model.requests.map(({ body }) => JSON.stringify(body.tools))).size).toBe(1);
+});
+
+test("subagents share one process, which ends when the server leaves the config", async () => {
+  const task = (prompt) => toolCall("task", { agent: "general", description: prompt, prompt });
+  const echo = (message) => [callsTool("mcp__all__echo", { message })];
+  await using model = await scriptedModel(
+    byPrompt({ Begin: [callsTools(task("Left"), task("Right"))], Left: echo("l"), Right: echo("r") }),
+  );
+  const counted = {
+    command: "sh",
+    args: ["-c", 'echo $$ >> starts; exec "$0" "$@"', everything.command, ...everything.args],
+  };
+  await using barn = await openBarn({ model, config: { mcp: { all: counted } } });
+  await barn.call("mcp.connect", { name: "all" });
+  await barn.restart();
+  await barn.prompt("Begin.");
+  expect(model.requests.flatMap(({ toolResults }) => toolResults)).toEqual(
+    expect.arrayContaining(["Echo: l", "Echo: r"]),
+  );
+  const starts = readFileSync(join(barn.home, "../starts"), "utf8").trim().split("\n");
+  expect(starts).toHaveLength(2);
+  await barn.call("config.set", { layer: "user", key: ["mcp"] });
+  await barn.prompt("Again.");
+  await expect.poll(() => groupOf(Number(starts[1]))).toEqual([]);
 });
 
 test("a server that is killed in mid-call fails that call, and serves the next", async () => {

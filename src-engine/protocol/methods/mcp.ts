@@ -71,4 +71,7 @@ export const mcpMethods = {
   "mcp.finishLogin": method(named).returns<McpServerInfo>(),
 };
 
-export type McpEvent = { type: "mcp.changed" };
+export type McpEvent =
+  | { type: "mcp.changed" }
+  /** At most four times a second. */
+  | { type: "mcp.logged"; name: string };

@@ -14,6 +14,8 @@ export interface Reference {
   /** A folder or a git URL. */
   from: string;
   folder: string;
+  /** The folder is our clone. */
+  cloned: boolean;
   source: "user" | "project";
   /** False for a folder that is gone, or a repository that has not been fetched. */
   present: boolean;
