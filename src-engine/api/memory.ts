@@ -49,7 +49,7 @@ export default function handlers(services: Services): Handlers<typeof memoryMeth
   return {
     async "memory.list"({ projectId, query }) {
       const notes = notesOf(projectId);
-      return { folder: notes.folder, notes: query?.trim() ? await notes.search(query) : notes.list() };
+      return { folder: notes.folder, notes: await (query?.trim() ? notes.search(query) : notes.list()) };
     },
     async "memory.read"({ projectId, file }) {
       const text = await notesOf(projectId).read(file);

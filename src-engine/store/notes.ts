@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
 import { BarnError } from "../protocol/errors.ts";
 import type { Note } from "../protocol/methods/memory.ts";
 import { decodeText } from "../support/encoding.ts";
@@ -14,6 +15,7 @@ const MAX_NOTE = 32_000;
 const MAX_NOTES = 1000;
 const MAX_INDEX = 3000;
 const MAX_SUMMARY = 200;
+const NOTES_PER_SLICE = 100;
 const HEAD_BYTES = 2048;
 const FILE = /^([\p{L}\p{N}][\p{L}\p{M}\p{N}._ -]{0,79}\/){0,3}[\p{L}\p{N}][\p{L}\p{M}\p{N}._ -]{0,79}$/u;
 
@@ -63,8 +65,12 @@ export class Notes {
     }
   }
 
-  list(): Note[] {
-    return this.#files().map((note) => ({ ...note, summary: this.#summary(note.file) }));
+  async list(): Promise<Note[]> {
+    const notes: Note[] = [];
+    for (const note of this.#files()) {
+      if (notes.push({ ...note, summary: this.#summary(note.file) }) % NOTES_PER_SLICE === 1) await breathe();
+    }
+    return notes;
   }
 
   /** A line for each of the newest notes, within a fixed size. */

@@ -37,7 +37,7 @@ async function searchChats({ db }: Store, { context }: Call, query: string): Pro
 }
 
 async function search(store: Store, notes: Notes, call: Call, query: string): Promise<ToolResult> {
-  const found = query ? (await notes.search(query)).slice(0, MAX_HITS) : notes.list();
+  const found = query ? (await notes.search(query)).slice(0, MAX_HITS) : await notes.list();
   const sections = {
     Notes: found.map(({ file, summary }) => `- ${file}: ${summary}`),
     "Earlier chats": await searchChats(store, call, query),

@@ -78,6 +78,12 @@ test("a page reads the same wherever it is cut into slices", () => {
   );
 });
 
+test("a page that is laid out as a table keeps its lines", () => {
+  const reader = new PageReader(new URL("https://farm.test/"));
+  reader.write("<table><tr><td><h2>Hay</h2><p>Mow.<p>Dry.<pre>a\nb</pre></table>");
+  expect(reader.end()).toContain("\n\n## Hay\n\nMow.\n\nDry.\n\n```\na\nb\n```");
+});
+
 test("a private address is not contacted without its own permission, even in Full-auto or under a public name", async () => {
   await using site = await webServer((_, response) => response.end("inside"));
   await using barn = await openWorkbench({ config: allowing("*", "http://*/*") });

@@ -27,7 +27,10 @@ function isChrome(name: string, { hidden, role = "", style = "", ...rest }: Attr
 export class PageReader {
   readonly #parser: Parser;
   readonly #url: URL;
+  /** The Markdown of each slice, and the pieces of the slice at hand. */
+  readonly #slices: string[] = [];
   readonly #pieces: string[] = [];
+  #length = 0;
   /** What to do at the end of each open element. */
   readonly #closers: ((() => void) | undefined)[] = [];
   /** The next number of each open list, or null for bullets. */
@@ -40,7 +43,9 @@ export class PageReader {
   #main: { from: number; to?: number } | undefined;
   #rows = 0;
   #cells = 0;
-  readonly #inside = { skipped: 0, pre: 0, cell: 0, title: 0 };
+  readonly #inside = { skipped: 0, pre: 0, title: 0 };
+  /** Whether text is being kept on one line, for a table's row. */
+  #inCell = false;
 
   constructor(url: URL) {
     this.#url = url;
@@ -56,53 +61,59 @@ export class PageReader {
 
   write(html: string): void {
     this.#parser.write(html);
+    this.#slices.push(this.#pieces.splice(0).join(""));
   }
 
   /** Only the page's main part, where it marks one. */
   end(): string {
     this.#parser.end();
-    const main = this.#main && this.#pieces.slice(this.#main.from, this.#main.to).join("").trim();
-    const text = main || this.#pieces.join("").trim();
+    const all = [...this.#slices, ...this.#pieces].join("");
+    const text = (this.#main && all.slice(this.#main.from, this.#main.to).trim()) || all.trim();
     const title = this.#title.replace(/\s+/g, " ").trim();
     return title && !text.startsWith("# ") ? `# ${title}\n\n${text}` : text;
   }
 
+  #append(text: string): void {
+    this.#pieces.push(text);
+    this.#length += text.length;
+  }
+
   #put(text: string): void {
-    this.#pieces.push(this.#gap + this.#marks + text);
+    this.#append(this.#gap + this.#marks + text);
     this.#gap = this.#marks = "";
   }
 
   #space(gap: " " | "\n" | "\n\n"): void {
-    const wanted = this.#inside.cell ? " " : gap;
+    const wanted = this.#inCell ? " " : gap;
     // A list's bullet stays on the line of the paragraph that it holds.
     if (this.#marks.endsWith(" ") || (wanted === " " && this.#gap)) return;
     if (wanted.length >= this.#gap.length) this.#gap = wanted;
   }
 
   #text(text: string): void {
-    const { skipped, title, pre, cell } = this.#inside;
+    const { skipped, title, pre } = this.#inside;
     if (skipped) return;
     if (title) return void (this.#title += text);
     if (pre) return this.#put(text);
     if (/^\s/.test(text)) this.#space(" ");
     const run = text.replace(/\s+/g, " ").trim();
-    if (run) this.#put(cell ? run.replaceAll("|", "\\|") : run);
+    if (run) this.#put(this.#inCell ? run.replaceAll("|", "\\|") : run);
     if (/\s$/.test(text.slice(-1))) this.#space(" ");
   }
 
   /** An element with no text leaves no marks. */
   #wrap(opening: string, closing: string, gap?: "\n" | "\n\n"): () => void {
     if (gap) this.#space(gap);
-    const [count, marks] = [this.#pieces.length, this.#marks];
+    const [count, marks] = [this.#length, this.#marks];
     this.#marks += opening;
     return () => {
-      if (this.#pieces.length === count) this.#marks = marks;
-      else this.#pieces.push(closing);
+      if (this.#length === count) this.#marks = marks;
+      else this.#append(closing);
       if (gap) this.#space(gap);
     };
   }
 
-  #within(what: "skipped" | "pre" | "cell" | "title", then?: () => void): () => void {
+  #within(what: "skipped" | "pre" | "title", then?: () => void): () => void {
     this.#inside[what]++;
     return () => {
       this.#inside[what]--;
@@ -120,9 +131,11 @@ export class PageReader {
     if (name === "title") return this.#within("title");
     if (this.#inside.pre) return void (name === "br" && this.#put("\n"));
     if (!this.#main && (name === "main" || attributes["role"] === "main")) {
-      const main = (this.#main = { from: this.#pieces.length });
-      return () => void Object.assign(main, { to: this.#pieces.length });
+      const main = (this.#main = { from: this.#length });
+      return () => void Object.assign(main, { to: this.#length });
     }
+    // A table with these in it lays out a page, and is no data.
+    if (/^(h[1-6]|pre|ul|ol|table)$/.test(name)) this.#inCell = false;
     if (BLOCKS.has(name))
       return this.#wrap(name === "blockquote" ? "> " : "", "", this.#lists.length > 0 ? "\n" : "\n\n");
     if (/^h[1-6]$/.test(name)) return this.#wrap(`${"#".repeat(Number(name[1]))} `, "", "\n\n");
@@ -175,6 +188,7 @@ export class PageReader {
     if (this.#cells++ > 0) this.#space(" ");
     this.#put("|");
     this.#space(" ");
-    return this.#within("cell");
+    this.#inCell = true;
+    return () => void (this.#inCell = false);
   }
 }
