@@ -16,6 +16,16 @@ function parseEvent(data: string): unknown {
   return event;
 }
 
+/** Events are too many to check against a schema, so a field of the wrong type shows only when it is used. */
+function deliver(handle: Handler, data: string): boolean {
+  try {
+    return handle(parseEvent(data)) === true;
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    throw new Failure("transient", `a piece of the reply is not in this API's format: ${data.slice(0, 200)}`);
+  }
+}
+
 function sseFeed(handle: Handler): (chunk: string) => boolean {
   let done = false;
   const parser = createParser({
@@ -26,7 +36,7 @@ function sseFeed(handle: Handler): (chunk: string) => boolean {
         throw streamFailure((isRecord(body) && body["error"]) || body);
       }
       if (data.startsWith(doneMark)) done = handle(doneMark) === true;
-      else if (!/^\s*(ping|keep-?alive)/i.test(data)) done = handle(parseEvent(data)) === true;
+      else if (!/^\s*(ping|keep-?alive)/i.test(data)) done = deliver(handle, data);
     },
     // llama.cpp has sent errors in a field of their own.
     onError({ field, value = "" }) {
@@ -50,13 +60,13 @@ export async function readEvents(response: IncomingMessage, handle: Handler): Pr
   if (streaming) feed("\n\n");
   else if (/^\s*</.test(whole))
     throw new Failure("fatal", "the address gives a web page, not a model's API. Check base_url");
-  else if (streaming === false) handle(parseEvent(whole.trim()));
+  else if (streaming === false) deliver(handle, whole.trim());
 }
 
 /** One JSON value a line. */
 export async function readLines(response: IncomingMessage, handle: Handler): Promise<void> {
   let rest = "";
-  const take = (line: string): boolean => line.trim() !== "" && handle(parseEvent(line)) === true;
+  const take = (line: string): boolean => line.trim() !== "" && deliver(handle, line);
   await consume<string>(response.setEncoding("utf8"), (chunk) => {
     const lines = chunk.split("\n");
     lines[0] = rest + lines[0];
@@ -80,7 +90,7 @@ export async function readFrames(response: IncomingMessage, handle: Handler): Pr
           error: payload,
         });
       }
-      if (handle(parseEvent(Buffer.from(payload["bytes"], "base64").toString()))) return true;
+      if (deliver(handle, Buffer.from(payload["bytes"], "base64").toString())) return true;
       rest = rest.subarray(size);
     }
     return false;
