@@ -15,13 +15,15 @@ import type { CallFrame, Client, EngineFrame, Port } from "./protocol/client.ts"
 import { Providers } from "./providers/providers.ts";
 import { Store } from "./store/store.ts";
 import { systemClock, type Clock } from "./support/clock.ts";
-import { findHome, type Environment } from "./support/home.ts";
+import { findHome, type Environment, type SystemProxy } from "./support/home.ts";
 import { Toolbox } from "./tools/toolbox.ts";
 import { Workspaces } from "./workspace/workspaces.ts";
 
 export interface EngineOptions {
   /** Read at each use, so a host may fill it in after the start. */
   env: Environment;
+  /** Asked where the environment names no proxy. */
+  systemProxy?: SystemProxy;
   /** Whether anybody can answer a question. */
   attended: boolean;
   /** A long-lived host: it watches files, and runs the queue and routines. */
@@ -62,7 +64,7 @@ export function openEngine(options: EngineOptions): Engine {
     tuning = {},
     clock = systemClock,
   } = options;
-  const home = findHome(env);
+  const home = { ...findHome(env), systemProxy: options.systemProxy };
   const store = new Store(home.dir);
   if (stateless) store.db.get("PRAGMA secure_delete = ON");
   const { publish, subscribe } = openBus(store, resident, stateless);

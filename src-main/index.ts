@@ -8,6 +8,7 @@ import { addLoginEnvironment, ownEnvironment } from "./environment.ts";
 import { attachEngine, listenToPage, sendFrame } from "./ipc.ts";
 import { setMenu } from "./menu.ts";
 import { registerPageScheme, servePage } from "./page.ts";
+import { systemProxy } from "./proxy.ts";
 import { hardenSession } from "./security.ts";
 import { askPage, pageLoaded, showWindow } from "./window.ts";
 
@@ -51,7 +52,7 @@ async function start(): Promise<void> {
   // The engine loads while the page's process starts.
   enableCompileCache(join(app.getPath("userData"), "compiled"));
   const { openEngine } = await import("../src-engine/engine.ts");
-  const engine = openEngine({ env, attended: true, resident: true });
+  const engine = openEngine({ env, systemProxy, attended: true, resident: true });
   closeBeforeQuit(engine);
   attachEngine(engine);
   for (const text of engine.notices) askPage({ type: "notice", text });

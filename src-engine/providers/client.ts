@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Credentials, Tokens } from "../config/credentials.ts";
 import type { WireFormat } from "../protocol/providers.ts";
-import type { Environment } from "../support/home.ts";
+import type { Environment, Home } from "../support/home.ts";
 import { Serial } from "../support/serial.ts";
 import { type Connection, endpoint, redact } from "./connection.ts";
 import { Failure } from "./failure.ts";
@@ -17,8 +17,8 @@ export class Client {
   readonly #credentials: Credentials;
   readonly #refreshes = new Serial();
 
-  constructor(env: Environment, credentials: Credentials) {
-    this.http = new Http(env);
+  constructor({ env, systemProxy }: Home, credentials: Credentials) {
+    this.http = new Http(env, systemProxy);
     this.#env = env;
     this.#credentials = credentials;
   }

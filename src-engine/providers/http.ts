@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import type { Agent, IncomingMessage } from "node:http";
 import type { LookupFunction } from "node:net";
 import { messageOf } from "../protocol/errors.ts";
-import type { Environment } from "../support/home.ts";
+import type { Environment, SystemProxy } from "../support/home.ts";
 import { Failure, httpFailure, tryJson } from "./failure.ts";
 
 export interface HttpRequest {
@@ -45,10 +45,12 @@ function networkFailure(error: unknown, { origin }: URL): Failure {
 
 export class Http {
   readonly #env: Environment;
+  readonly #systemProxy: SystemProxy | undefined;
   readonly #agents = new Map<string, Agent>();
   #authorities: string[] | undefined;
 
-  constructor(env: Environment) {
+  constructor(env: Environment, systemProxy?: SystemProxy) {
+    this.#systemProxy = systemProxy;
     this.#env = env;
   }
 
@@ -92,13 +94,21 @@ export class Http {
     this.#authorities ??= [getCACertificates("default"), getCACertificates("system"), extra].flat();
   }
 
+  /** The variables that choose a proxy for a remote address. */
+  async #proxyEnv(url: URL): Promise<Environment> {
+    const named = Object.entries(this.#env).filter(([name, value]) => value && /^(https?|no)_proxy$/i.test(name));
+    const isSet = named.some(([name]) => /^http/i.test(name));
+    const proxy = isSet ? undefined : await this.#systemProxy?.(`${url.origin}/`);
+    return { ...Object.fromEntries(named), ...(proxy && { http_proxy: proxy, https_proxy: proxy }) };
+  }
+
   async #send(url: URL, spec: HttpRequest): Promise<IncomingMessage> {
     // An `import` reads every export, and one of node:http's loads the whole of fetch.
     const transport =
       url.protocol === "https:" ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
-    const direct = isLoopback(url.hostname);
-    const route = `${url.protocol} ${direct} ${Boolean(this.#authorities)}`;
-    const options = { keepAlive: true, ca: this.#authorities, proxyEnv: direct ? undefined : this.#env };
+    const proxyEnv = isLoopback(url.hostname) ? undefined : await this.#proxyEnv(url);
+    const route = `${url.protocol} ${JSON.stringify(proxyEnv)} ${Boolean(this.#authorities)}`;
+    const options = { keepAlive: true, ca: this.#authorities, proxyEnv };
     const agent = this.#agents.get(route) ?? new transport.Agent(options);
     this.#agents.set(route, agent);
     const { body, signal, idleMs, lookup, method = body ? "POST" : "GET" } = spec;

@@ -46,7 +46,7 @@ export class Providers {
   constructor(home: Home, configs: Configs, publish: Publish) {
     this.#host = { env: home.env, configs, publish };
     this.credentials = new Credentials(home);
-    this.client = new Client(home.env, this.credentials);
+    this.client = new Client(home, this.credentials);
     this.models = new Models(home.env, this.credentials, this.client);
   }
 

@@ -3,6 +3,9 @@ import { join, resolve } from "node:path";
 
 export type Environment = Record<string, string | undefined>;
 
+/** Gives the URL of the proxy that the system's settings name for an address, if they name one. */
+export type SystemProxy = (url: string) => Promise<string | undefined>;
+
 /** Where the engine keeps its files, and the environment that it was started in. Nothing else reads `process.env`. */
 export interface Home {
   /** `$BARN_HOME`, else `~/.barn`. */
@@ -10,6 +13,7 @@ export interface Home {
   /** The user's own home folder. */
   userDir: string;
   env: Environment;
+  systemProxy?: SystemProxy | undefined;
 }
 
 export function findHome(env: Environment): Home {

@@ -49,7 +49,10 @@ export function startNotifications(engine: Client, isWanted: () => boolean): voi
         sessionId,
       });
     } else if (event.type === "routine.paused") {
-      notify(event.name, `The routine "${event.name}" is paused`, event.reason, { type: "command", id: "screen-inbox" });
+      notify(event.name, `The routine "${event.name}" is paused`, event.reason, {
+        type: "command",
+        id: "screen-inbox",
+      });
     }
   });
 }

@@ -45,10 +45,13 @@ function collectErrors(page: Page) {
 }
 
 /** `folder: null` starts it with no argument. */
-export async function openWindow(yard: Pick<Yard, "project" | "env">, { folder = yard.project as string | null } = {}) {
+export async function openWindow(
+  yard: Pick<Yard, "project" | "env">,
+  { folder = yard.project as string | null, flags = [] as string[] } = {},
+) {
   const app = await _electron.launch({
     executablePath: electronPath,
-    args: [...electronFlags, appRoot, ...(folder ? [folder] : [])],
+    args: [...electronFlags, ...flags, appRoot, ...(folder ? [folder] : [])],
     env: electronEnv(yard),
     colorScheme: null,
   });
