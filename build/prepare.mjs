@@ -1,12 +1,15 @@
 // Installs and builds a fresh clone. This runs before anything is installed, on Node 20 or later, so it is plain JavaScript.
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { execSync, spawnSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, realpathSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const node = join(root, "node_modules/node/bin", process.platform === "win32" ? "node.exe" : "node");
 export const hasDisplay = process.platform !== "linux" || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+// npm would run the `prepare` script, and so this file, again. A global install also passes its settings down to us.
+const installEnv = { ...process.env, BARN_INSTALLING: "1", npm_config_global: "false", npm_config_location: "project" };
 
 /**
  * @param {string} path
@@ -35,10 +38,8 @@ function refresh(command, stamp, inputs, env = process.env) {
 }
 
 function install() {
-  // npm would run the `prepare` script, and so this file, again. A global install also passes its settings down to us.
-  const env = { ...process.env, BARN_INSTALLING: "1", npm_config_global: "false", npm_config_location: "project" };
   const command = "npm install --include=dev --no-audit --no-fund --loglevel=error";
-  refresh(command, "node_modules/.installed", ["package-lock.json"], env);
+  refresh(command, "node_modules/.installed", ["package-lock.json"], installEnv);
 }
 
 function build() {
@@ -52,12 +53,27 @@ export function prepare() {
   build();
 }
 
+/**
+ * To build a global install from a git URL, npm installs its temporary clone globally too, as a link in place of the
+ * dependencies that it has just unpacked. It would then unpack the package through that link, and delete it with the clone.
+ */
+function unlinkClone() {
+  const { npm_config_global_prefix: prefix, npm_package_name: name } = process.env;
+  if (!prefix || !name || !basename(root).startsWith("git-clone")) return;
+  const place = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", name);
+  if (!existsSync(place) || realpathSync(place) !== realpathSync(root)) return;
+  unlinkSync(place);
+  for (const file of ["package.json", "package-lock.json"]) cpSync(join(root, file), join(place, file));
+  execSync("npm ci --omit=dev --ignore-scripts --no-audit --no-fund", { cwd: place, env: installEnv });
+}
+
 /** As the `prepare` script: after `npm install`, before `npm pack`, and in an install from a git URL. */
 function onPrepare() {
   if (process.env.BARN_INSTALLING) return;
   if (!existsSync(node)) install();
   else if (process.env.npm_command === "ci") writeFileSync(join(root, "node_modules/.installed"), "");
   build();
+  unlinkClone();
 }
 
 if (process.argv.includes("--as-script")) onPrepare();
