@@ -35,13 +35,24 @@ export async function follow(engine: Engine, flags: RunFlags, start: () => Promi
   const interrupt = (): void => void started.then(engine.close, () => {});
   process.on("SIGINT", stop).on("SIGTERM", interrupt).on("SIGHUP", interrupt);
 
-  const report = await engine.call("run.finished", { runId: (await started).id });
+  const { id: runId, sessionId } = await started;
+  const [report, { session }] = await Promise.all([
+    engine.call("run.finished", { runId }),
+    engine.call("session.get", { sessionId }),
+  ]);
+  const unasked = session.mode === "ask" && !hasTerminal(flags);
   narrator.endLine();
   if (flags.json) {
     // A title may still arrive, and the result must be the last line.
     await engine.close();
     printResult(report);
   } else printEnd(report, narrator.streamed);
+  if (report.run.refusals > 0 && unasked) {
+    progress(
+      "Ask mode refuses what nobody is there to approve. Use a terminal, an allow rule, or --mode auto.",
+      "yellow",
+    );
+  }
   if (!["done", "verified", "unverified"].includes(report.run.status)) process.exitCode = 1;
   return report;
 }

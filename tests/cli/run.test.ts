@@ -26,8 +26,10 @@ test("--json prints events and then a result that counts refusals, and --session
   ]);
   using yard = makeYard({ model });
 
-  const events = jsonLines((await runBarn(yard, ["run", "Write", "--json"])).stdout);
+  const { stdout, stderr } = await runBarn(yard, ["run", "Write", "--json"]);
 
+  const events = jsonLines(stdout);
+  expect(stderr).toContain("--mode auto");
   expect(events.at(-1)).toMatchObject({
     type: "result",
     status: "done",
