@@ -68,7 +68,7 @@ class Analysis implements ShellLine {
   script(source: string): void {
     if (!isKnown(source)) this.#unknowable();
     if (this.#nesting >= MAX_NESTING) return this.#unknowable();
-    this.#armed ||= /\[[^\]\s]*\\?(\$\(|`)|@P\}/.test(source);
+    this.#armed ||= /\[[^[\]\s]*\\?(\$\(|`)|@P\}/.test(source);
     this.#nesting++;
     this.#visit(parse(source.replaceAll(UNKNOWN, "${_}")));
     this.#nesting--;
