@@ -98,7 +98,7 @@ export class Toolbox {
 
   constructor({ home, store, configs, publish, stateless }: ToolboxServices) {
     this.#publish = publish;
-    this.#http = new Http(home.env);
+    this.#http = new Http(home.env, home.systemProxy);
     const memory = stateless ? [] : [memoryTool({ home, store, publish })];
     this.#builtins = [...BUILTINS, ...webTools(home, this.#http), ...memory];
     this.#home = home;
