@@ -11,7 +11,9 @@ function findNode(entry: string): string | undefined {
     `barn needs Node 24 or later, and this is ${process.version}, so it is getting one with "npx node@24".`,
   );
   // Only its path is taken: run through npx, the agents' commands would get that Node first on their PATH.
-  const { stdout, status } = spawnSync("npx --yes node@24 -p process.execPath", {
+  const { stdout, status } = spawnSync("npx --yes --prefer-offline node@24 -p process.execPath", {
+    // In the project, which is not trusted yet, its own .npmrc or node_modules would choose what is run.
+    cwd: new URL(".", entry),
     shell: true,
     encoding: "utf8",
     stdio: ["ignore", "pipe", "inherit"],
@@ -27,6 +29,8 @@ export function relaunch(entry: string, args: string[]): void {
     process.exit(1);
   }
   const child = spawn(node, [fileURLToPath(entry), ...args], { stdio: "inherit" });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    // On Windows the console tells the child itself, and any signal from us would end it at once.
+    process.on(signal, () => process.platform === "win32" || child.kill(signal));
   child.on("exit", (code) => process.exit(code ?? 1));
 }

@@ -9,7 +9,7 @@ function portNumber(text: string): number {
 }
 
 function interrupted(): Promise<unknown> {
-  return new Promise((resolve) => ["SIGINT", "SIGTERM", "SIGHUP"].forEach((signal) => process.once(signal, resolve)));
+  return new Promise((resolve) => ["SIGINT", "SIGTERM", "SIGHUP"].forEach((signal) => process.on(signal, resolve)));
 }
 
 export default function define(program: Command): void {

@@ -30,7 +30,8 @@ for (const [name, source] of Object.entries(sources)) {
   test(`installed from ${name}, barn goal, demo and serve work, also from an old Node`, async ({ prepare }) => {
     const worker = [callsTool("grep", { pattern: "needle" }), runs('echo "$PATH $(node -v)" > seen.txt')];
     const yard = await prepare(byPrompt({ "<look>": worker, go: [callsTools(task("look"))] }), {
-      files: { "hay.txt": "a needle\n" },
+      // Were npx run in the project, this would keep it from finding Node.
+      files: { "hay.txt": "a needle\n", "package.json": "{}", ".npmrc": "offline=true\ncache=./empty\n" },
     });
     const prefix = join(yard.scratch, "prefix");
     await npm(yard.scratch, "install", "--global", "--prefix", prefix, await source(yard.scratch));
