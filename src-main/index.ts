@@ -65,6 +65,8 @@ async function start(): Promise<void> {
 // One instance for each home folder, since Chromium keeps its lock here.
 app.setPath("userData", join(findHome(env).dir, "window"));
 if (app.requestSingleInstanceLock({ folder: folderArgument() })) {
+  // Windows shows no notification from an app that does not give the id of its shortcut.
+  if (process.platform === "win32") app.setAppUserModelId(app.isPackaged ? "app.barnraiser.desktop" : process.execPath);
   registerPageScheme();
   setMenu([]);
   start().catch((error: unknown) => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from "electron";
-import icon from "../assets/icons/tray.png?inline";
+import icon from "../assets/icons/icon.png?inline";
 import type { Request } from "../src-engine/protocol/desktop.ts";
 import { pageOrigin } from "./page.ts";
 import { rememberWindow, savedWindow } from "./window-state.ts";
@@ -39,7 +39,6 @@ function createWindow(folder?: string): BrowserWindow {
     minWidth: 720,
     minHeight: 480,
     title: "Barnraiser",
-    icon: nativeImage.createFromDataURL(icon),
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? "#1b1917" : "#fdfcfa",
     webPreferences: {
@@ -54,6 +53,11 @@ function createWindow(folder?: string): BrowserWindow {
   window.on("closed", () => (current = null));
 
   const { webContents } = window;
+  // Decoding it would hold up the first frame. On macOS the icon is the bundle's.
+  if (process.platform !== "darwin")
+    webContents.once("did-finish-load", () =>
+      window.setIcon(nativeImage.createFromDataURL(icon).resize({ width: 128 })),
+    );
   // Runs live in this process, so a new page picks them up where they are.
   webContents.on("render-process-gone", (_event, { reason }) => {
     if (reason === "clean-exit" || reason === "launch-failed") return;
