@@ -3,10 +3,14 @@ import type { RefObject } from "react";
 
 const NEAR_END = 4;
 
+function slackOf({ scrollHeight, clientHeight }: HTMLElement): number {
+  return scrollHeight - clientHeight;
+}
+
 /** Keeps a scroller at its end as its content grows, until the reader scrolls up or opens something. */
 export function useFollow(ref: RefObject<HTMLElement | null>): { following: boolean; setFollowing(on: boolean): void } {
   const [following, show] = useState(true);
-  const live = useRef({ following: true, top: 0 });
+  const live = useRef({ following: true, top: 0, slack: 0 });
 
   const setFollowing = useCallback(
     (on: boolean): void => {
@@ -15,6 +19,7 @@ export function useFollow(ref: RefObject<HTMLElement | null>): { following: bool
       if (!on || !ref.current) return;
       ref.current.scrollTo({ top: ref.current.scrollHeight });
       live.current.top = ref.current.scrollTop;
+      live.current.slack = slackOf(ref.current);
     },
     [ref],
   );
@@ -22,7 +27,7 @@ export function useFollow(ref: RefObject<HTMLElement | null>): { following: bool
   useLayoutEffect(() => {
     const scroller = ref.current;
     if (!scroller?.firstElementChild) return;
-    const atEnd = (): boolean => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop <= NEAR_END;
+    const atEnd = (): boolean => slackOf(scroller) - scroller.scrollTop <= NEAR_END;
     const unmounted = new AbortController();
     const options = { signal: unmounted.signal, passive: true };
 
@@ -31,7 +36,9 @@ export function useFollow(ref: RefObject<HTMLElement | null>): { following: bool
       () => {
         const moved = scroller.scrollTop - live.current.top;
         live.current.top = scroller.scrollTop;
-        if (moved < 0 && !atEnd()) setFollowing(false);
+        // A row that gives way to a taller one pulls the scroller up in between, with no hand on it.
+        const reflowed = slackOf(scroller) !== live.current.slack && !scroller.matches(":active, :focus-within");
+        if (moved < 0 && !atEnd() && !reflowed) setFollowing(false);
         else if (moved > 0 && atEnd()) setFollowing(true);
       },
       options,
