@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { busyConfig, busyCrew, hammers, thinks } from "../support/busy-crew.ts";
 import { task, writes } from "../support/crew.ts";
 import { byPrompt, callsTool, callsTools, says } from "../support/scripted-model.ts";
@@ -7,10 +8,14 @@ import { button, expect, inspect, test } from "./fixtures.ts";
 const stageOf = (page) => page.getByRole("region", { name: "Crew stage" });
 const animal = (page, name: RegExp) => stageOf(page).getByRole("button", { name });
 const barnOf = (page) => page.getByRole("progressbar", { name: "Barn" });
-const pixels = (page) =>
-  stageOf(page)
-    .locator("canvas")
-    .evaluate((canvas) => canvas.toDataURL());
+// A digest, since a failed comparison of two whole pictures takes seconds to word.
+const pixels = async (page) =>
+  hash(
+    "sha1",
+    await stageOf(page)
+      .locator("canvas")
+      .evaluate((canvas) => canvas.toDataURL()),
+  );
 
 /** Sets a key of the user's config, as an editor would. */
 function configure(yard, change) {
