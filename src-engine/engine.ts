@@ -13,6 +13,7 @@ import { Runs } from "./crew/runs.ts";
 import type { Tuning } from "./crew/tuning.ts";
 import type { CallFrame, Client, EngineFrame, Port } from "./protocol/client.ts";
 import { Providers } from "./providers/providers.ts";
+import { checkpointAside } from "./store/checkpoints.ts";
 import { Store } from "./store/store.ts";
 import { systemClock, type Clock } from "./support/clock.ts";
 import { findHome, type Environment, type SystemProxy } from "./support/home.ts";
@@ -67,6 +68,7 @@ export function openEngine(options: EngineOptions): Engine {
   const home = { ...findHome(env), systemProxy: options.systemProxy };
   const store = new Store(home.dir);
   if (stateless) store.db.get("PRAGMA secure_delete = ON");
+  const endCheckpoints = resident ? checkpointAside(store.db) : undefined;
   const { publish, subscribe } = openBus(store, resident, stateless);
   const closing = new AbortController();
   const configs = new Configs(home, { trust, watch, overrides }, publish);
@@ -100,7 +102,7 @@ export function openEngine(options: EngineOptions): Engine {
     await Promise.all([runs.close(), forgetting]);
     if (stateless) await runs.forgetEphemeral((owner) => store.owners.isSelf(owner));
     await Promise.allSettled([...disposals.map(async (dispose) => dispose()), toolbox.close(), workspaces.close()]);
-    await log.close();
+    await Promise.all([log.close(), endCheckpoints?.()]);
     providers.close();
     configs.close();
     store.close();

@@ -2,6 +2,7 @@
 import { totalTokens, type Message, type Part } from "../protocol/chat.ts";
 import type { ModelRequest, Reply, ReplyBlock } from "../providers/types.ts";
 import { newId } from "../support/ids.ts";
+import { ownTurn } from "../support/turns.ts";
 import type { ToolSet } from "../tools/toolbox.ts";
 import type { Seat } from "./seat.ts";
 import { StreamedMessage } from "./stream.ts";
@@ -58,6 +59,7 @@ export async function takeStep(
     },
   );
   clearTimeout(pause);
+  if (!seat.isLead) await ownTurn();
   const partial = stream.end();
   seat.stream = undefined;
   if (seat.retry) seat.setRetry(null);

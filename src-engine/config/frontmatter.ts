@@ -22,12 +22,12 @@ function split(file: string): { entries: Entry[]; body: string } {
   const closing = /^---[ \t]*$\n?/m.exec(rest);
   if (!closing) throw new Error("its frontmatter has no closing ---");
   const entries: Entry[] = [];
+  let open: Entry | undefined;
   for (const line of rest.slice(0, closing.index).split("\n").slice(0, -1)) {
     const name = /^["']?([A-Za-z_][\w-]*)["']?[ \t]*:/.exec(line)?.[1];
-    const open = entries.findLast((entry) => entry.name !== null);
-    if (name) entries.push({ name: name.toLowerCase(), lines: [line] });
+    if (name) entries.push((open = { name: name.toLowerCase(), lines: [line] }));
     else if (!open || /^(#|\s*$)/.test(line)) entries.push({ name: null, lines: [line] });
-    else open.lines.push(...entries.splice(entries.indexOf(open) + 1).flatMap((entry) => entry.lines), line);
+    else open.lines.push(...entries.splice(entries.lastIndexOf(open) + 1).flatMap((entry) => entry.lines), line);
   }
   return { entries, body: rest.slice(closing.index + closing[0].length) };
 }
@@ -37,9 +37,14 @@ async function readEntry(name: string, lines: string[]): Promise<unknown> {
   const value = source.slice(source.indexOf(":") + 1).trim();
   const quoted = /^"([^"\\\n]*)"$/.exec(value);
   if (quoted) return quoted[1];
-  if (PROSE.has(name) && !/^["'|>]/.test(value)) return value.replace(/\s*\n\s*/g, " ");
+  if (PROSE.has(name) && !/^["'|>]/.test(value))
+    return value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean)
+      .join(" ");
   if (/^(?!["'[{|>])[^\n]*$/.test(value) && !/:[ \t]*\n/.test(source))
-    return scalar(value.replace(/(^#\s|\s+#).*/, ""));
+    return scalar(value.replace(/(^#\s|\s#).*/, "").trimEnd());
   try {
     // YAML includes JSON, and the built-in agents keep to that, so most starts never load the parser.
     return JSON.parse(value);
@@ -52,7 +57,12 @@ async function readYaml(name: string, source: string, value: string): Promise<un
   const { parse } = await import("yaml");
   try {
     const spaced = source.replace(/:(?=\S)/, (colon, at) => (at === source.indexOf(":") ? ": " : colon));
-    return Object.values(parse(spaced.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))) as Values)[0];
+    return Object.values(
+      parse(
+        spaced.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)),
+        { logLevel: "error" },
+      ) as Values,
+    )[0];
   } catch {
     if (RESTRICTIONS.has(name)) throw new Error(`${name} is not valid YAML`);
     return value;
@@ -62,7 +72,7 @@ async function readYaml(name: string, source: string, value: string): Promise<un
 function scalar(text: string): unknown {
   if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
   if (/^(|~|null)$/.test(text)) return null;
-  return /^-?\d*\.?\d+$/.test(text) ? Number(text) : text;
+  return /^-?(\d+(\.\d+)?|\.\d+)$/.test(text) ? Number(text) : text;
 }
 
 /** Field names come in lower case, and empty fields are left out. */
@@ -83,7 +93,10 @@ export async function frontmatterPatch(fields: Values, newBody?: string): Promis
     const { entries, body } = split(text ?? "");
     for (const [name, value] of Object.entries(fields)) {
       const lines = value === null ? [] : [stringify({ [name]: value }, { lineWidth: 0 }).trimEnd()];
-      const entry = entries.find((candidate) => candidate.name === name);
+      // Of a key that is there twice, the last is the one that is read.
+      const named = entries.filter((candidate) => candidate.name === name);
+      for (const each of named) each.lines = [];
+      const entry = named.at(-1);
       if (entry) entry.lines = lines;
       else entries.push({ name, lines });
     }

@@ -10,6 +10,7 @@ import { plural } from "../protocol/format.ts";
 import type { TaskOutcome } from "../protocol/runs.ts";
 import type { TaskRow } from "../store/rows.ts";
 import { newId } from "../support/ids.ts";
+import { ownTurn } from "../support/turns.ts";
 import { SIDE_FILE, type ForkedWorkspace } from "../workspace/forked.ts";
 import type { Conflict } from "../workspace/merge.ts";
 import { findAgent, type ActiveRun } from "./active-run.ts";
@@ -217,6 +218,7 @@ export async function runWorker(
     const skipped = await awaitNeeds(seat, run, needs);
     if (skipped) return skipped;
     using _ = await run.slots.acquire(signal);
+    await ownTurn();
     if (task.status === "queued") {
       await workspace.catchUp();
       begin(seat, task, brief, needs);

@@ -32,6 +32,7 @@ function checkPages(sqlite: Sqlite.Database): void {
 
 export class Database {
   readonly path: string;
+  onWrite: (() => void) | undefined;
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
@@ -68,6 +69,7 @@ export class Database {
   }
 
   run(sql: string, ...params: unknown[]): Sqlite.RunResult {
+    this.onWrite?.();
     return this.#attempt(() => this.#prepare(sql).run(...params));
   }
 
