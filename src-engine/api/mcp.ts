@@ -13,8 +13,7 @@ import { BarnError } from "../protocol/errors.ts";
 import { MASK } from "../protocol/methods/config.ts";
 import type { mcpMethods, McpServerInfo } from "../protocol/methods/mcp.ts";
 import { expandTilde } from "../support/paths.ts";
-import { layerDirectory, setupFor } from "./extensions/layers.ts";
-import type { Handlers, Services } from "./services.ts";
+import { layerDirectory, setupFor, type Handlers, type Services } from "./services.ts";
 
 type Named = { projectId?: string; name: string };
 

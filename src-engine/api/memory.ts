@@ -10,8 +10,7 @@ import type { memoryMethods, Reference } from "../protocol/methods/memory.ts";
 import { Notes } from "../store/notes.ts";
 import { newId } from "../support/ids.ts";
 import { git, withoutGitVariables } from "../workspace/git.ts";
-import { layerDirectory, setupFor } from "./extensions/layers.ts";
-import { projectPath, type Handlers, type Services } from "./services.ts";
+import { layerDirectory, setupFor, projectPath, type Handlers, type Services } from "./services.ts";
 
 export default function handlers(services: Services): Handlers<typeof memoryMethods> {
   const { home, configs, publish } = services;

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Configs } from "../config/configs.ts";
+import type { Setup } from "../config/setup.ts";
 import type { CrewServices } from "../crew/active-run.ts";
 import type { Runs } from "../crew/runs.ts";
 import { BarnError } from "../protocol/errors.ts";
@@ -35,4 +36,18 @@ export function projectPath({ store }: Pick<Services, "store">, projectId: strin
   const project = store.projects.find(projectId);
   if (!project) throw new BarnError("usage", `There is no project ${projectId}.`);
   return project.path;
+}
+
+export function setupFor(services: Services, projectId: string | undefined): Promise<Setup> {
+  return services.configs.load(projectId === undefined ? null : projectPath(services, projectId));
+}
+
+/** The project's folder, or null for the user's layer. */
+export function layerDirectory(
+  services: Services,
+  { layer, projectId }: { layer: "user" | "project"; projectId?: string },
+): string | null {
+  if (layer === "user") return null;
+  if (projectId === undefined) throw new BarnError("usage", "Open a project to change its config.");
+  return projectPath(services, projectId);
 }

@@ -7,8 +7,7 @@ import { valueAt } from "../config/values.ts";
 import { BarnError } from "../protocol/errors.ts";
 import type { HookInfo, skillMethods } from "../protocol/methods/skills.ts";
 import { settingsSchema } from "../config/settings.ts";
-import { layerDirectory, setupFor } from "./extensions/layers.ts";
-import type { Handlers, Services } from "./services.ts";
+import { layerDirectory, setupFor, type Handlers, type Services } from "./services.ts";
 
 export default function handlers(services: Services): Handlers<typeof skillMethods> {
   const { configs } = services;

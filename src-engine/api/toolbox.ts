@@ -7,8 +7,7 @@ import { searchServices, type toolboxMethods, type ToolInfo } from "../protocol/
 import { newId } from "../support/ids.ts";
 import type { ToolContext } from "../tools/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { layerDirectory, setupFor } from "./extensions/layers.ts";
-import { projectPath, type Handlers, type Services } from "./services.ts";
+import { layerDirectory, setupFor, projectPath, type Handlers, type Services } from "./services.ts";
 
 /** A trial belongs to no run, so there is nothing to record its changes in. */
 function unrecorded(root: string): Workspace {

@@ -7,6 +7,7 @@ import { totalTokens, type Usage } from "../protocol/chat.ts";
 import { BarnError, messageOf } from "../protocol/errors.ts";
 import type { Publish } from "../protocol/events.ts";
 import type { Home } from "../support/home.ts";
+import { Semaphore } from "../support/semaphore.ts";
 import type { Accounts, AccountsHost } from "./accounts.ts";
 import { costOf } from "./catalog.ts";
 import { Client, explain } from "./client.ts";
@@ -14,7 +15,6 @@ import { exchange } from "./exchange.ts";
 import { Failure } from "./failure.ts";
 import { Lessons } from "./lessons.ts";
 import { defaultOf, Models, type Target } from "./models.ts";
-import { Slots } from "./slots.ts";
 import type { Model, ModelRequest, Reply, ReplyListener, Turn } from "./types.ts";
 
 /** Tries on one model. The waits between them double from `firstWaitMs`. */
@@ -38,7 +38,7 @@ export class Providers {
   readonly client: Client;
   readonly models: Models;
   readonly #lessons = new Lessons();
-  readonly #slots = new Slots();
+  readonly #slots = new Map<string, Semaphore>();
   readonly #warned = new Set<string>();
   readonly #host: AccountsHost;
   #accounts: Promise<Accounts> | undefined;
@@ -139,14 +139,10 @@ export class Providers {
   /** A reply with something in it. Throws a Failure. */
   async #answer(target: Target, request: ModelRequest, listener: ReplyListener): Promise<Reply & { ok: true }> {
     const { connection, model, facts } = target;
-    const limit = connection.config.concurrency ?? connection.row.concurrency ?? Infinity;
     let cost: number | null = null;
     for (let attempt = 1; ; attempt++) {
       const asked = attempt < tries.empty ? request : { ...request, history: [...request.history, nudge] };
-      const draft = await this.#slots.run(connection.id, limit, request.signal, async () => {
-        if (facts.unloaded && attempt === 1) await this.models.load(target, request.signal);
-        return exchange(this.client, this.#lessons, target, asked, listener);
-      });
+      const draft = await this.#exchange(target, asked, listener, facts.unloaded === true && attempt === 1);
       const content = draft.finish(request.history, connection.config.parallel_tool_calls === false);
       // Budgets and compaction need a count, even from a server that gives none.
       const guess = (): Usage => ({
@@ -181,6 +177,23 @@ export class Providers {
       listener.retry({ reason: "The model gave an empty reply.", attempt, until: Date.now() });
       listener.retry(null);
     }
+  }
+
+  /** One request, once the provider has room for it. */
+  async #exchange(
+    target: Target,
+    request: ModelRequest,
+    listener: ReplyListener,
+    loadFirst: boolean,
+  ): ReturnType<typeof exchange> {
+    const { id, config, row } = target.connection;
+    const limit = config.concurrency ?? row.concurrency ?? Infinity;
+    const key = `${id} ${limit}`;
+    const slots = this.#slots.get(key) ?? new Semaphore(limit);
+    this.#slots.set(key, slots);
+    using _ = await slots.acquire(request.signal);
+    if (loadFirst) await this.models.load(target, request.signal);
+    return await exchange(this.client, this.#lessons, target, request, listener);
   }
 
   #warnOfTruncation(id: string, listener: ReplyListener): void {

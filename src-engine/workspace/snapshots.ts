@@ -2,7 +2,6 @@
 import { hash } from "node:crypto";
 import { constants, existsSync, mkdirSync, renameSync, writeFileSync, rmSync } from "node:fs";
 import { access, link, rename, rm } from "node:fs/promises";
-import { devNull } from "node:os";
 import { basename, join, relative, sep } from "node:path";
 import { BarnError } from "../protocol/errors.ts";
 import type { Edit } from "../store/rows.ts";
@@ -110,7 +109,8 @@ export class Snapshots {
       GIT_WORK_TREE: root,
       GIT_INDEX_FILE: index,
       GIT_CONFIG_NOSYSTEM: "1",
-      GIT_CONFIG_GLOBAL: devNull,
+      // Git for Windows understands this name too, and not the system's own.
+      GIT_CONFIG_GLOBAL: "/dev/null",
     };
     return git(args, {
       cwd: root,
