@@ -19,7 +19,7 @@ import { pin } from "./checks.ts";
 import { conduct, endRun } from "./conduct.ts";
 import { Lead } from "./lead.ts";
 import { intentOf, type Intent } from "./prompt.ts";
-import { closeTasks, recover } from "./recovery.ts";
+import { closeTasks, markInterrupted, recover } from "./recovery.ts";
 import { tuned, type Tuning } from "./tuning.ts";
 
 /** How long shutting down waits for a title. */
@@ -75,7 +75,12 @@ export class Runs {
 
   /** Throws while any process has a run under way in this session. */
   requireIdle(sessionId: string): void {
+    const { store } = this.#services;
     recover(this.#services);
+    // Ours and not active: its end could not be saved, as on a full disk.
+    for (const row of store.runs.select("WHERE sessionId = ? AND status = 'running'", sessionId)) {
+      if (store.owners.isSelf(row.owner) && !this.#active.has(sessionId)) markInterrupted(this.#services, row);
+    }
     if (this.session(sessionId).activity === "idle") return;
     const where = this.#active.has(sessionId) ? "" : " in another Barnraiser window or terminal";
     throw new BarnError("failed", `This chat has a run under way${where}. Wait for it, or stop it first.`);

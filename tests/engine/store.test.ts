@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { openEngine } from "../../src-engine/engine.ts";
 import { migrations, openDatabase } from "../../src-engine/store/database.ts";
 import { openBarn } from "../support/barn.ts";
-import { never, scriptedModel } from "../support/scripted-model.ts";
+import { callsTool, never, scriptedModel } from "../support/scripted-model.ts";
 import { makeYard } from "../support/yard.ts";
 
 const options = { attended: false, resident: false };
@@ -80,4 +80,22 @@ test("a database is backed up before a migration, and one that fails changes not
   expect(prompts(path)).toEqual([migrations.length + 1, ["REMEMBER THE HAY"]]);
   const backups = readdirSync(barn.home).filter((name) => name.startsWith("barn.db.format-"));
   expect(prompts(join(barn.home, backups.at(-1)!))).toEqual([migrations.length, ["Remember the hay"]]);
+});
+
+test("a run whose end could not be saved can be resumed in the same engine, once the store works again", async () => {
+  const breaksStore = () => {
+    other.exec("CREATE TRIGGER full BEFORE UPDATE ON run BEGIN SELECT RAISE(FAIL, 'disk is full'); END");
+    return callsTool("glob", { pattern: "*" });
+  };
+  await using model = await scriptedModel([breaksStore]);
+  await using barn = await openBarn({ model });
+  const other = new Sqlite(join(barn.home, "barn.db"));
+
+  await barn.start("Go");
+  const { run } = await barn.event("run.updated", (event) => event.run.status === "failed");
+  expect(run.reason).toContain("disk is full");
+  other.exec("DROP TRIGGER full").close();
+
+  await barn.call("session.resume", { sessionId: barn.sessionId });
+  expect((await barn.call("run.finished", { runId: run.id })).run.status).toBe("done");
 });
