@@ -46,13 +46,13 @@ for (const [name, source] of Object.entries(sources)) {
     expect(goal.stderr).toMatch(Number.parseInt(version.slice(1)) < 24 ? /^barn needs Node 24.*\n$/ : /^$/);
     expect(yard.read("seen.txt")).toBe(`${PATH} ${version}\n`);
 
-    expect(jsonLines((await run(barn, ["demo", "--json"], options)).stdout).at(-1).status).toBe("verified");
-
+    const demo = run(barn, ["demo", "--json"], options);
     const serve = spawn(barn, ["serve"], options);
     const url = String((await once(serve.stdout, "data"))[0]).trim();
     const page = await (await fetch(url)).text();
     const script = await fetch(new URL(/<script.* src="(.*?)"/.exec(page)![1], url));
     serve.kill();
     expect([script.status, (await once(serve, "exit"))[0]]).toEqual([200, 0]);
+    expect(jsonLines((await demo).stdout).at(-1).status).toBe("verified");
   });
 }
