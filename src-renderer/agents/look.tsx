@@ -17,21 +17,30 @@ import type { FormProps } from "./fields.tsx";
 /** Those of one frame are the ends of a task, and have nothing to play. */
 const playable = (Object.keys(acts) as Act[]).filter((act) => acts[act].length > 1);
 
-/** The preview plays this long after each change, and then rests. */
-const PLAYED_STEPS = 48;
+/** The preview plays this long after a change or a press, and while the pointer is on it. Otherwise it rests. */
+const PLAYED_STEPS = 12;
 
 function Preview({ costume }: { costume: Costume }) {
   const [act, setAct] = useState<Act>("idle");
   const dark = useTheme((theme) => theme.dark);
   const shown = JSON.stringify([costume, act]);
-  const [played, setPlayed] = useState({ shown, steps: 0 });
+  const [played, setPlayed] = useState({ shown, steps: PLAYED_STEPS });
+  const [hovered, setHovered] = useState(false);
   const step = played.shown === shown ? played.steps : 0;
-  useTicks(useReducedMotion() || step >= PLAYED_STEPS ? null : STEP_MS, () => setPlayed({ shown, steps: step + 1 }));
+  useTicks(useReducedMotion() || (step >= PLAYED_STEPS && !hovered) ? null : STEP_MS, () =>
+    setPlayed({ shown, steps: step + 1 }),
+  );
   const pose = figure(costume, act, step);
   const picture = useMemo(() => closeUp(pose, dark), [pose, dark]);
   return (
     <>
-      <div className="agent-preview" role="img" aria-label={`Preview: ${costume.species}, ${act}`}>
+      <div
+        className="agent-preview"
+        onPointerEnter={() => setHovered(true)}
+        onPointerLeave={() => setHovered(false)}
+        role="img"
+        aria-label={`Preview: ${costume.species}, ${act}`}
+      >
         <PictureView picture={picture} scale={4} />
       </div>
       <div className="agent-acts" role="group" aria-label="Animation">
