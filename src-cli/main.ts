@@ -1,5 +1,7 @@
+import { basename } from "node:path";
 import { Command, CommanderError } from "commander";
 import { BarnError } from "../src-engine/protocol/errors.ts";
+import { acceptProjectFlags, nameFirst } from "./arguments.ts";
 import { progress } from "./output.ts";
 
 const commands = import.meta.glob<(program: Command) => void>("./commands/*.ts", { import: "default" });
@@ -22,7 +24,8 @@ function withCommand(args: string[]): string[] {
 }
 
 export async function main(typed: string[], version: string): Promise<void> {
-  const args = withCommand(typed);
+  const names = Object.keys(commands).map((path) => basename(path, ".ts"));
+  const [name = "", ...rest] = withCommand(await nameFirst(typed, names));
   // A reader that has gone, as with `| head`, is no reason to leave a run half done.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const program = new Command("barn")
@@ -30,11 +33,13 @@ export async function main(typed: string[], version: string): Promise<void> {
     .version(version)
     .exitOverride();
   // Only the command that was asked for is loaded.
-  const named = args[0] === "help" || args[0] === "completion" ? undefined : commands[`./commands/${args[0]}.ts`];
+  const named = name === "help" || name === "completion" ? undefined : commands[`./commands/${name}.ts`];
   for (const define of await Promise.all((named ? [named] : Object.values(commands)).map((load) => load())))
     define(program);
+  acceptProjectFlags(program);
+  const verbs = program.commands.find((each) => each.name() === name)?.commands.map((each) => each.name()) ?? [];
   try {
-    await program.parseAsync(args, { from: "user" });
+    await program.parseAsync([name, ...(await nameFirst(rest, verbs))], { from: "user" });
   } catch (error) {
     process.exitCode = exitCodeOf(error);
   }

@@ -5,7 +5,7 @@ import { print } from "../output.ts";
 function wordsAfter(command: Command, path: string): [string, string][] {
   const own = [
     ...command.commands.map((each) => each.name()),
-    ...command.options.flatMap(({ long }) => long ?? []),
+    ...command.options.flatMap(({ long, hidden }) => (long && !hidden ? long : [])),
     "--help",
   ];
   return [[path, own.join(" ")], ...command.commands.flatMap((each) => wordsAfter(each, `${path} ${each.name()}`))];

@@ -9,7 +9,7 @@ import { print, printJson, progress } from "../output.ts";
 export default function define(program: Command): void {
   const queue = program.command("queue").description("line up goals, to run one at a time");
   const action = (name: string, description: string): Command =>
-    projectFlags(queue.command(name)).description(description);
+    projectFlags(queue.command(name, { isDefault: name === "list" })).description(description);
 
   action("add <text...>", "add a goal")
     .addOption(modeOption())

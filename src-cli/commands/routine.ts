@@ -77,7 +77,7 @@ async function runNow(engine: Engine, { id: routineId, projectId }: Routine, fla
 export default function define(program: Command): void {
   const routine = program.command("routine").description("run a prompt or a goal on a schedule");
   const action = (name: string, description: string): Command =>
-    projectFlags(routine.command(name)).description(description);
+    projectFlags(routine.command(name, { isDefault: name === "list" })).description(description);
 
   action("add <name>", "add a routine")
     .requiredOption("--prompt <text>", "a prompt, or /goal and a goal")

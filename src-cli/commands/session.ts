@@ -71,7 +71,7 @@ async function exportTo(engine: Engine, { id: sessionId }: Session, flags: Flags
 export default function define(program: Command): void {
   const session = program.command("session").description("list, search, rename, delete and export chats");
   const action = (name: string, description: string): Command =>
-    projectFlags(session.command(name)).description(description);
+    projectFlags(session.command(name, { isDefault: name === "list" })).description(description);
 
   action("list", "list this project's chats")
     .option("--all", "those of every project")

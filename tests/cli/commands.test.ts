@@ -130,3 +130,19 @@ test("help gives the manual's pages and each command's flags, and bash completes
     complete("run", "--mode", "a"),
   ]).toEqual(["routine", "export", "--check", "ask auto"]);
 });
+
+test("common flags may come before a command's name, and every command takes --project", async () => {
+  await using model = await scriptedModel([says("Oak.")]);
+  using yard = makeYard({ model, files: { "demo/a.txt": "" } });
+  const barn = (line: string) => runBarn(yard, line.split(" "));
+
+  const ran = await barn("--project demo --agent plan --json run go");
+  expect(jsonLines(ran.stdout).at(-1)).toMatchObject({ type: "result", text: "Oak." });
+  for (const line of [
+    "--project demo --json session list",
+    "session --project=demo --json list",
+    "session --json --project demo",
+  ])
+    expect(JSON.parse((await barn(line)).stdout)).toHaveLength(1);
+  expect((await barn("provider list --project demo --trust")).code).toBe(0);
+});
