@@ -131,13 +131,10 @@ export async function diff(folder: Folder, scope: Scope): Promise<Hunk[]> {
   for (const edit of (await remaining(folder, scope)).flatMap(({ left }) => left)) {
     const { old = [], splices = [] } = (await compare(folder.snapshots.objects, edit)) ?? {};
     const show = (sign: string, lines: string[]): string[] =>
-      lines.map(
-        (line) =>
-          sign +
-          bytesOf([line])
-            .toString()
-            .replace(/\r?\n$/, ""),
-      );
+      lines.flatMap((line) => {
+        const text = sign + bytesOf([line]).toString();
+        return text.endsWith("\n") ? text.slice(0, -1) : [text, "\\ No newline at end of file"];
+      });
     let shift = 0;
     for (const group of hunksOf(splices)) {
       let at = Math.max(0, (group[0]?.start ?? 0) - CONTEXT);

@@ -54,8 +54,9 @@ export function Diff({ path, hunks, hunkActions, comment }: DiffProps) {
     const taken: DiffLine[][] = [];
     let room = limit;
     for (const hunk of hunks) {
-      if (room > 0) taken.push(numberLines(hunk).slice(0, room));
-      room -= hunk.lines.length;
+      const lines = numberLines(hunk);
+      if (room > 0) taken.push(lines.slice(0, room));
+      room -= lines.length;
     }
     return { shown: taken, hidden: -room };
   }, [hunks, limit]);

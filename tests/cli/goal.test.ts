@@ -111,7 +111,7 @@ test("undo restores what a command changed, made and deleted, and keeps a later 
   yard.write("a.txt", "ONE\r\nmine\r\n");
 
   expect((await runBarn(yard, ["diff", "--file", "./a.txt"])).stdout).toBe(
-    "# build: go\n--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n-one\n+ONE\n two\n",
+    "# build: go\n--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n-one\r\n+ONE\r\n two\r\n",
   );
   expect(await runBarn(yard, ["undo", "--file", "gone.txt"])).toMatchObject({ code: 0, stdout: "Reverted gone.txt\n" });
   expect((await runBarn(yard, ["undo"])).code).toBe(0);
@@ -119,4 +119,23 @@ test("undo restores what a command changed, made and deleted, and keeps a later 
 
   await runBarn(yard, ["undo", "--redo"]);
   expect(yard.files()).toEqual({ "a.txt": "ONE\r\nmine\r\n", "gone.txt": "precious", "new/made.txt": "x\n" });
+});
+
+test("the diff is a patch that git can reverse, and --file takes a full path but never an empty one", async () => {
+  await using model = await scriptedModel([
+    runs("sed -i s/one/ONE/ *.txt; printf x >> 'é ü.txt'; touch empty; chmod +x run.sh; echo >> bin"),
+  ]);
+  const files = { "crlf.txt": "\ufeffone\r\ntwo\r\n", "é ü.txt": "one\ntwo", "run.sh": "true\n", bin: "\0" };
+  using yard = makeYard({ model, git: true, files });
+  await runBarn(yard, ["run", "go", "--mode", "auto"]);
+
+  const { stdout } = await runBarn(yard, ["diff"]);
+  expect(stdout).toContain("# bin: binary file modified\n");
+  expect(stdout).toContain("# empty: empty file added\n# run.sh: permissions changed\n");
+  yard.write("~/run.patch", stdout);
+  yard.git("apply", "-R", "--whitespace=nowarn", `${yard.home}/run.patch`);
+  expect(yard.files()).toEqual({ ...files, bin: "\0\n", empty: "" });
+
+  expect((await runBarn(yard, ["undo", "--file", ""])).code).toBe(2);
+  expect((await runBarn(yard, ["undo", "--file", `${yard.project}/bin`])).stdout).toBe("Reverted bin\n");
 });
