@@ -21,8 +21,14 @@ export function Dialog({ title, bare, onClose = closeDialog, children }: DialogP
     const dialog = ref.current;
     dialog?.showModal();
     (dialog?.querySelector<HTMLElement>("[data-autofocus], input, textarea, select") ?? dialog)?.focus();
-    // Closing gives the focus back.
-    return () => dialog?.close();
+    return () => {
+      dialog?.close();
+      // Closing gives the focus back, but Chromium leaves the caret behind, and typing then goes nowhere.
+      const focused = document.activeElement;
+      if (!(focused instanceof HTMLElement)) return;
+      focused.blur();
+      focused.focus({ preventScroll: true });
+    };
   }, []);
   return (
     <dialog
