@@ -49,7 +49,9 @@ export function NewChat() {
           <button key={start} type="button" className="list-row" onClick={() => startPrompt(start)}>
             <Icon />
             <code>{start}</code>
-            <span className="truncate muted">{text}</span>
+            <span className="truncate muted" title={text}>
+              {text}
+            </span>
           </button>
         ))}
       </div>

@@ -70,7 +70,9 @@ function Permission({ question, answer }: Of<"permission">) {
         )}
         {step === "ask" && (
           <>
-            <p className="small faint">{reason}</p>
+            <p className="small faint">
+              {reason.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}
+            </p>
             <div className="row wrap">
               <Button variant="primary" onClick={() => answer({ kind: "allow", scope: "once" })}>
                 Allow once

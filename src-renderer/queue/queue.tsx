@@ -58,7 +58,7 @@ function GoalForm({ projectId }: { projectId: string }) {
             onChange={(event) => setBudget(event.target.value)}
           />
         </label>
-        <span className="grow small faint truncate">
+        <span className="grow small faint">
           {mode === "ask" && `An unanswered question is refused after ${settings?.routine.question_minutes} min.`}
         </span>
         <Button type="submit" variant="primary" disabled={!text.trim()}>

@@ -33,7 +33,15 @@ interface OptionsProps {
 export function Options({ id, label, options, active, onActive }: OptionsProps) {
   useEffect(() => void document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" }), [id, active]);
   return (
-    <div id={id} className="options" role="listbox" aria-label={label} hidden={options.length === 0}>
+    <div
+      id={id}
+      className="options"
+      role="listbox"
+      aria-label={label}
+      hidden={options.length === 0}
+      tabIndex={0}
+      onMouseDown={(event) => event.preventDefault()}
+    >
       {options.map((option, index) => (
         <div
           key={index}
@@ -42,7 +50,6 @@ export function Options({ id, label, options, active, onActive }: OptionsProps) 
           role="option"
           aria-selected={index === active}
           onPointerMove={() => onActive(index)}
-          onMouseDown={(event) => event.preventDefault()}
           onClick={option.run}
         >
           {option.icon && <option.icon />}

@@ -1,5 +1,5 @@
 import { says } from "../support/scripted-model.ts";
-import { promptBox, send, transcript } from "../support/window.ts";
+import { promptBox, runCommand, send, transcript } from "../support/window.ts";
 import { button, expect, idle, inspect, test } from "./fixtures.ts";
 
 test("completion, history, drafts, the shell and the window's own commands", async ({ prepare, launch }) => {
@@ -114,4 +114,23 @@ test("a pasted image is scaled, a dropped PDF is previewed, and a model that can
   const png = Buffer.from(/data:image\/png;base64,([^"]+)/.exec(sent)![1], "base64");
   expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([1568, 784]);
   expect(sent).toContain("Barn plans");
+});
+
+test("the smallest window fits a new chat beside the panel, and a long list of completions can be reached", async ({
+  prepare,
+  launch,
+}) => {
+  const files = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`.barn/command/bale-${at}.md`, "Count."]));
+  const { page, resize } = await launch(await prepare([], { files }));
+  await resize(900, 600);
+  await runCommand(page, "Show or hide the panel");
+  await expect(page.getByText("Nothing to review yet")).toBeVisible();
+  await expect.poll(() => page.locator(".hero").evaluate((hero) => hero.scrollWidth - hero.clientWidth)).toBe(0);
+  await inspect(page, "narrow-new-chat");
+
+  // Keys must reach the prompt after a dialog has closed, with no click.
+  await page.keyboard.type("/bale");
+  await expect(promptBox(page)).toHaveValue("/bale");
+  await expect(page.getByRole("option").nth(7)).toBeAttached();
+  await inspect(page, "long-completions");
 });
