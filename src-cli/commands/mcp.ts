@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { BarnError } from "../../src-engine/protocol/errors.ts";
 import { formatTokens, plural } from "../../src-engine/protocol/format.ts";
@@ -43,6 +45,12 @@ async function addRecipe({ engine, projectId, layer }: Managing<object>, name: s
   await engine.call("mcp.addRecipe", { projectId, layer, name, value: input && (await ask(input.label)) });
 }
 
+/** The user's own servers start in the home folder, so a path that was typed here is kept in full. */
+function inFull(word: string, at: number): string {
+  const looksLikePath = at === 0 ? /[\\/]/ : /[\\/.]/;
+  return looksLikePath.test(word) && existsSync(word) ? resolve(word) : word;
+}
+
 async function add(managing: Managing<AddFlags>, name: string, target: string[]): Promise<void> {
   const { engine, projectId, layer, flags } = managing;
   if (target.length === 0) await addRecipe(managing, name);
@@ -51,7 +59,14 @@ async function add(managing: Managing<AddFlags>, name: string, target: string[])
       ...pairs(flags.header, ":"),
       ...(flags.token && { Authorization: `Bearer ${await readSecret("Token")}` }),
     };
-    await engine.call("mcp.add", { projectId, layer, name, target, env: pairs(flags.env, "="), headers });
+    await engine.call("mcp.add", {
+      projectId,
+      layer,
+      name,
+      target: layer === "user" ? target.map(inFull) : target,
+      env: pairs(flags.env, "="),
+      headers,
+    });
   }
   if (!flags.start) return;
   progress(`Added ${name}. Starting it…`);

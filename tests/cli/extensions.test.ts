@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runBarn, spawnBarn } from "../support/cli.ts";
@@ -127,4 +127,12 @@ test("the terminal chat lists tools, and completes a skill's name", async () => 
   tty.type("now", keys.enter);
   await tty.see("Baled.");
   expect(yard.model.requests[0]!.prompts[0]).toMatch(/Tie it twice[^]*now$/);
+});
+
+test("a server is added by a path from the current folder", async () => {
+  await using yard = await prepare();
+  yard.write("server.mjs", `import "${new URL("../support/modern-server.mjs", import.meta.url)}";`);
+  yard.write("start", 'exec node "$@"');
+  chmodSync(`${yard.project}/start`, 0o755);
+  expect(await yard.out("mcp add mine -- ./start server.mjs")).toContain("mine works");
 });
