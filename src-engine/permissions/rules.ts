@@ -51,6 +51,11 @@ export function exactly(text: string): string {
   return text.replace(/[*?[]/g, "[$&]");
 }
 
+/** A stray or no-break space, as in a rule pasted from a web page, must not leave it denying nothing. */
+function withPlainSpaces(pattern: string): string[] {
+  return [...new Set([pattern, pattern.trim().replace(/\s+/g, " ")])];
+}
+
 /** The tool whose rule also governs this one. */
 const GOVERNED_BY: Record<string, string> = { write: "edit", glob: "read", grep: "read" };
 
@@ -75,7 +80,7 @@ export function ruleFor(tool: string, ...layers: Rules[]): PermissionRule {
       const next = name !== undefined && Object.hasOwn(rules, name) ? rules[name] : undefined;
       if (!next) continue;
       const allow = next.default ? next.allow : [...rule.allow, ...next.allow];
-      rule = { ...rule, ...next, allow, deny: [...rule.deny, ...next.deny] };
+      rule = { ...rule, ...next, allow, deny: [...rule.deny, ...next.deny.flatMap(withPlainSpaces)] };
     }
   }
   return rule;

@@ -324,3 +324,11 @@ test("an exact rule matches its own text and nothing longer", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test.each(["rm\u00a0*", " rm *", "rm  -f * ", "rm\t*"])(
+  "the deny rule %j holds despite its spacing",
+  async (pattern) => {
+    const verdictOf = await judge("auto", { permission: { bash: { allow: [], deny: [pattern] } } });
+    expect([await verdictOf("rm -f a.txt"), await verdictOf("touch a.txt")]).toEqual(["deny", "allow"]);
+  },
+);
