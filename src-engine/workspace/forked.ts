@@ -9,7 +9,7 @@ import { Fork } from "./fork.ts";
 import { hasConflictMarks } from "./lines.ts";
 import { apply, followRenames, mergeVersions, plan, type Conflict, type Difference } from "./merge.ts";
 import { detach, installsPackages } from "./mirror.ts";
-import { FILE } from "./objects.ts";
+import { FILE, LINK, modeOf } from "./objects.ts";
 import { requireFolder, type FileState, type Workspace } from "./workspace.ts";
 
 /** Where a conflict cannot be marked inside a file, the worker's side is put beside it under this ending. */
@@ -164,6 +164,22 @@ export class ForkedWorkspace implements Workspace {
     return left;
   }
 
+  /** A link by full path, as from `ln -s "$PWD/a"`, must lead into the user's folder: the fork will be reused. */
+  #withLinksHome(edits: Edit[]): Promise<Edit[]> {
+    const { objects } = this.#folder().snapshots;
+    return Promise.all(
+      edits.map(async (edit) => {
+        if (edit.after === null || modeOf(edit.after) !== LINK) return edit;
+        const target = (await objects.bytes(edit.after)).toString();
+        if (!(target + sep).startsWith(this.root + sep)) return edit;
+        return {
+          ...edit,
+          after: await objects.version(LINK, Buffer.from(this.origin + target.slice(this.root.length))),
+        };
+      }),
+    );
+  }
+
   /** Merges all of the worker's changes into the user's folder, or none. After a conflict the fork is on the new base. */
   async merge({ carries, planned }: MergeOptions): Promise<MergeResult> {
     const fork = this.#fork;
@@ -180,13 +196,13 @@ export class ForkedWorkspace implements Workspace {
       const theirRenames = async (): Promise<Map<string, string>> =>
         (await snapshots.difference(fork.base, (await folder.snapshot()).tree)).renames;
       const edits = await followRenames(objects, directory, work, theirRenames);
-      const main = await plan(objects, directory, edits.filter(isCarried));
+      const main = await plan(objects, directory, await this.#withLinksHome(edits.filter(isCarried)));
       if (main.conflicts.length > 0) {
         await this.#rebase(fork, work.renames);
         return { conflicts: main.conflicts };
       }
       const extras = await collectExtras(snapshots, fork.root, fork.extras, work.others);
-      const side = await plan(objects, directory, extras.edits.filter(isCarried));
+      const side = await plan(objects, directory, await this.#withLinksHome(extras.edits.filter(isCarried)));
       const steps = [...main.steps, ...side.steps];
       const ids = store.db.transaction(() => {
         planned(steps);

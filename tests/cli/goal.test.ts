@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { jsonLines, runBarn } from "../support/cli.ts";
@@ -138,4 +138,12 @@ test("the diff is a patch that git can reverse, and --file takes a full path but
 
   expect((await runBarn(yard, ["undo", "--file", ""])).code).toBe(2);
   expect((await runBarn(yard, ["undo", "--file", `${yard.project}/bin`])).stdout).toBe("Reverted bin\n");
+});
+
+test("a link that a worker makes by its full path leads into the project, and not into the fork", async () => {
+  const links = 'ln -s "$PWD/a.txt" link; ln -s "$PWD/a.txt" ignored';
+  await using model = await scriptedModel(byPrompt({ Goal: [callsTools(task("a"))], "<a>": [runs(links)] }));
+  using yard = makeYard({ model, git: true, files: { "a.txt": "", ".gitignore": "ignored" } });
+  await goal(yard);
+  for (const name of ["link", "ignored"]) expect(readlinkSync(`${yard.project}/${name}`)).toBe(`${yard.project}/a.txt`);
 });
