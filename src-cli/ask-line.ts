@@ -4,9 +4,10 @@ import { BarnError } from "../src-engine/protocol/errors.ts";
 
 /** Reads one line from the terminal. A secret is not echoed. */
 export async function askLine(prompt: string, { secret = false } = {}): Promise<string> {
-  if (secret) process.stderr.write(prompt);
   const output = secret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
   const terminal = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+  // Only now is the terminal's own echo off.
+  if (secret) process.stderr.write(prompt);
   try {
     return (await terminal.question(secret ? "" : prompt)).trim();
   } catch {
