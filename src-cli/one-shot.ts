@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { BarnError } from "../src-engine/protocol/errors.ts";
-import { MAX_PROMPT_CHARACTERS } from "../src-engine/protocol/methods/sessions.ts";
+import { MAX_PROMPT_CHARACTERS } from "../src-engine/protocol/chat.ts";
 import { follow } from "./follow.ts";
 import { withEngine, type RunFlags } from "./host.ts";
 import { sessionFor } from "./sessions.ts";

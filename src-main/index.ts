@@ -67,6 +67,8 @@ app.setPath("userData", join(findHome(env).dir, "window"));
 if (app.requestSingleInstanceLock({ folder: folderArgument() })) {
   // Windows shows no notification from an app that does not give the id of its shortcut.
   if (process.platform === "win32") app.setAppUserModelId(app.isPackaged ? "app.barnraiser.desktop" : process.execPath);
+  // A page that streams makes much short-lived garbage, for which V8 would otherwise grow by 60 MB and stay there.
+  app.commandLine.appendSwitch("js-flags", "--max-semi-space-size=4");
   registerPageScheme();
   setMenu([]);
   start().catch((error: unknown) => {

@@ -10,14 +10,14 @@ import { modelRef } from "./agents.ts";
 import type { Configs } from "./configs.ts";
 import { frontmatterPatch } from "./frontmatter.ts";
 import { agentSchema } from "./settings.ts";
-import { valueAt, type Values } from "./values.ts";
+import { isValues, valueAt, type Values } from "./values.ts";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}._ -]{0,63}$/u;
 const NAME_RULE = "Use up to 64 letters, digits, spaces, dots, dashes or underscores.";
 
 function errorsIn(name: string, fields: Values): Record<string, string> {
   const errors: Record<string, string> = NAME.test(name) ? {} : { name: NAME_RULE };
-  const set = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+  const set: Values = JSON.parse(JSON.stringify(fields, (_, value: unknown) => value ?? undefined));
   for (const issue of agentSchema.safeParse(set).error?.issues ?? []) errors[String(issue.path[0])] = issue.message;
   for (const field of Object.keys(fields))
     if (!Object.hasOwn(agentSchema.shape, field)) errors[field] = "An agent has no such field.";
@@ -62,7 +62,11 @@ export async function saveAgent(
   await configs.edit(directory, () => updateFile(file, change));
   // The config's word would win over the file's.
   for (const field of Object.keys(fields)) {
-    if (valueAt(patch, [field]) !== undefined) await configs.patch(directory, [...key, field], undefined);
+    const value = fields[field];
+    const paths =
+      field === "permission" && isValues(value) ? Object.keys(value).map((tool) => [field, tool]) : [[field]];
+    for (const path of paths)
+      if (valueAt(patch, path) !== undefined) await configs.patch(directory, [...key, ...path], undefined);
   }
   return { ok: true, path: file };
 }

@@ -1,6 +1,6 @@
 // Markdown files with YAML on top. People write lines that strict YAML rejects, such as a description with colons in
 // it, so each top-level entry is read by itself, and only one with structure goes to the YAML parser.
-import type { Values } from "./values.ts";
+import { isValues, type Values } from "./values.ts";
 
 interface Entry {
   /** Null for a comment or a blank line between entries. */
@@ -86,17 +86,36 @@ export async function parseFrontmatter(text: string): Promise<{ fields: Values; 
   return { fields, body: body.trim() };
 }
 
-/** Gives a function that rewrites only the named fields; null removes one. */
+/** Changes only the named parts of each tool's rule, so that the other rules and the comments stay. */
+function patchRules({ parseDocument, isMap }: typeof import("yaml"), lines: string[], rules: Values): string[] {
+  const document = parseDocument(lines.join("\n").replace(/^[^:]*/, "permission"));
+  if (document.errors.length > 0)
+    throw new Error("Its permission block is not valid YAML. Correct it in the file first.");
+  if (!isMap(document.get("permission"))) document.set("permission", document.createNode({}));
+  for (const [tool, parts] of Object.entries(rules)) {
+    const at = ["permission", tool];
+    const rule = document.getIn(at);
+    if (!isMap(rule)) document.setIn(at, document.createNode(typeof rule === "string" ? { default: rule } : {}));
+    for (const [part, value] of Object.entries(isValues(parts) ? parts : { default: parts })) {
+      if (value === null) document.deleteIn([...at, part]);
+      else document.setIn([...at, part], value);
+    }
+  }
+  return [document.toString({ lineWidth: 0, flowCollectionPadding: false }).trimEnd()];
+}
+
+/** Gives a function that rewrites only the named fields; null removes one. `permission` is itself a patch. */
 export async function frontmatterPatch(fields: Values, newBody?: string): Promise<(text: string | null) => string> {
-  const { stringify } = await import("yaml");
+  const yaml = await import("yaml");
   return (text) => {
     const { entries, body } = split(text ?? "");
     for (const [name, value] of Object.entries(fields)) {
-      const lines = value === null ? [] : [stringify({ [name]: value }, { lineWidth: 0 }).trimEnd()];
       // Of a key that is there twice, the last is the one that is read.
       const named = entries.filter((candidate) => candidate.name === name);
-      for (const each of named) each.lines = [];
       const entry = named.at(-1);
+      let lines = value === null ? [] : [yaml.stringify({ [name]: value }, { lineWidth: 0 }).trimEnd()];
+      if (name === "permission" && isValues(value)) lines = patchRules(yaml, entry?.lines ?? ["permission:"], value);
+      for (const each of named) each.lines = [];
       if (entry) entry.lines = lines;
       else entries.push({ name, lines });
     }

@@ -5,6 +5,9 @@ export const modes = ["safe", "plan", "ask", "auto"] as const;
 export type Mode = (typeof modes)[number];
 export const modeLabels: Record<Mode, string> = { safe: "Safe", plan: "Plan", ask: "Ask", auto: "Full-auto" };
 
+export const MAX_PROMPT_CHARACTERS = 2_000_000;
+export const MAX_ATTACHMENT_BYTES = 20_000_000;
+
 export interface Project {
   id: string;
   path: string;

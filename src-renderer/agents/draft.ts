@@ -64,16 +64,27 @@ export function changesIn(form: Form, base: Form): Partial<Form> {
 
 const NUMBERS = new Set(["temperature", "top_p", "steps"]);
 
-function withoutBlanks(rules: Form["permission"]): object | null {
-  const kept = Object.entries(rules).flatMap(([tool, rule]) => {
-    const parts = Object.entries(rule).filter(([, value]) => value?.length);
-    return parts.length > 0 ? [[tool, Object.fromEntries(parts)]] : [];
+/** What differs in each tool's rule, with null for a part that was emptied. A rule that hides a lower layer's goes whole. */
+function rulesPatch(rules: Form["permission"], before: Form["permission"], overBase: boolean): object {
+  const changed = Object.entries(rules).flatMap(([tool, rule]) => {
+    const parts = (["default", "allow", "deny"] as const).map((part) => {
+      const [now, then] = [rule[part], before[tool]?.[part]].map((value) => (value?.length ? value : null));
+      return { part, now, differs: JSON.stringify(now) !== JSON.stringify(then) };
+    });
+    const sent = parts.filter(({ now, differs }) => differs || (overBase && now));
+    return parts.some(({ differs }) => differs)
+      ? [[tool, Object.fromEntries(sent.map(({ part, now }) => [part, now]))]]
+      : [];
   });
-  return kept.length > 0 ? Object.fromEntries(kept) : null;
+  return Object.fromEntries(changed);
 }
 
 /** `overBase`: a lower layer defines the agent too, and would show through a field that was merely removed. */
-export function fieldsOf({ name: _, ...changes }: Partial<Form>, overBase: boolean): Record<string, unknown> {
+export function fieldsOf(
+  { name: _, ...changes }: Partial<Form>,
+  base: Form,
+  overBase: boolean,
+): Record<string, unknown> {
   const fields: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(changes)) {
     const text = typeof value === "string" ? value.trim() : undefined;
@@ -81,7 +92,7 @@ export function fieldsOf({ name: _, ...changes }: Partial<Form>, overBase: boole
     if (text && NUMBERS.has(key)) fields[key] = Number.isFinite(Number(text)) ? Number(text) : text;
     else fields[key] = text === "" ? null : (text ?? value);
   }
-  if (changes.permission) fields["permission"] = withoutBlanks(changes.permission);
+  if (changes.permission) fields["permission"] = rulesPatch(changes.permission, base.permission, overBase);
   if (overBase && fields["tools"] === null) fields["tools"] = ["*"];
   if (overBase && fields["model"] === null) fields["model"] = "inherit";
   return fields;

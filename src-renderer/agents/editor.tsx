@@ -80,7 +80,7 @@ export function Editor({ projectId, agent, agents, onSelect }: EditorProps) {
     const isPatch = sources.some((source) => layer === "project" || source !== "project");
     const changes = isPatch ? changesIn(form, base) : { ...changesIn(form, formOf()), mode: form.mode };
     const overBase = sources.some((source) => source === "builtin" || (source === "user" && layer === "project"));
-    const fields = fieldsOf(changes, overBase);
+    const fields = fieldsOf(changes, isPatch ? base : formOf(), overBase);
     if (Object.keys(fields).length === 0) return toast("Nothing has changed.");
     const result = await attempt(engine.call("agent.save", { projectId, layer, name, fields }));
     if (!result) return;

@@ -1,6 +1,6 @@
+import { MAX_ATTACHMENT_BYTES } from "../../src-engine/protocol/chat.ts";
 import type { Attachment } from "../../src-engine/protocol/methods/sessions.ts";
 
-const MAX_BYTES = 20_000_000;
 const MAX_IMAGE_BYTES = 100_000_000;
 /** The tightest limits among providers: Anthropic scales past this edge, and refuses over 5 MB of base64. */
 const MAX_EDGE = 1568;
@@ -28,7 +28,7 @@ async function fitImage(file: File): Promise<Blob> {
 
 export async function readAttachment(file: File): Promise<Attachment> {
   const isImage = file.type.startsWith("image/") && file.type !== "image/svg+xml";
-  const limit = isImage ? MAX_IMAGE_BYTES : MAX_BYTES;
+  const limit = isImage ? MAX_IMAGE_BYTES : MAX_ATTACHMENT_BYTES;
   if (file.size > limit) throw new Error(`${file.name} is too large to attach: the limit is ${limit / 1e6} MB.`);
   const blob = isImage ? await fitImage(file) : file;
   // Systems give source files odd types, such as video for `.ts`.

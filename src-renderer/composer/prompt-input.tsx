@@ -1,6 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "react";
 import type { KeyboardEvent } from "react";
+import { MAX_PROMPT_CHARACTERS } from "../../src-engine/protocol/chat.ts";
 import { promptHistory } from "../state/drafts.ts";
+import { toast } from "../state/toasts.ts";
 import { isComposing, stepIndex } from "../ui/keys.ts";
 import { Options } from "../ui/picker.tsx";
 import { useCompletions } from "./completions.ts";
@@ -91,6 +93,14 @@ export function PromptInput({ text, placeholder, onText, onSend, onEscape, onFil
         onSelect={({ currentTarget }) => setCaret((now) => (now === null ? null : currentTarget.selectionStart))}
         onBlur={() => setCaret(null)}
         onPaste={(event) => {
+          // Laying out a paste far above the limit would freeze the page.
+          if (event.clipboardData.getData("text/plain").length > MAX_PROMPT_CHARACTERS) {
+            event.preventDefault();
+            return toast(
+              "A prompt can hold 2,000,000 characters at most. Save this as a file in the project.",
+              "error",
+            );
+          }
           // A copy from a spreadsheet or a document comes with a picture of itself.
           if (event.clipboardData.files.length === 0 || event.clipboardData.types.includes("text/rtf")) return;
           event.preventDefault();

@@ -12,7 +12,19 @@ import { median, percentile, report } from "./measure.ts";
 
 const LAUNCHES = 7;
 const IDLE_SECONDS = 10;
-const SCREENS = ["Needs you", "Queue", "Routines", "Providers", "Agents", "Usage", "Audit log", "Settings"];
+const SCREENS = [
+  "Needs you",
+  "Queue",
+  "Routines",
+  "Memory",
+  "Tools and MCP",
+  "Skills and hooks",
+  "Providers",
+  "Agents",
+  "Usage",
+  "Audit log",
+  "Settings",
+];
 const prose = "The beam goes across, and the **rafter** rests on it. ".repeat(12);
 
 await using model = await scriptedModel(({ prompts, step, body }) => {

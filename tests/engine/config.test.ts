@@ -2,6 +2,8 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { openBarn } from "../support/barn.ts";
+import { scriptedModel } from "../support/scripted-model.ts";
 import { expandCommand } from "../../src-engine/config/commands.ts";
 import { parseConfig, patchConfig } from "../../src-engine/config/config-file.ts";
 import { parseFrontmatter } from "../../src-engine/config/frontmatter.ts";
@@ -192,4 +194,21 @@ test("saving an agent keeps comments and unknown keys, and deleting it brings ba
 
 test("the published schema is the one in force (update it with: barn config schema > docs/config.schema.json)", () => {
   expect(JSON.parse(readFileSync("docs/config.schema.json", "utf8"))).toEqual(settingsJsonSchema());
+});
+
+test("saving one permission of an agent keeps its other rules, even untrusted ones, and their comments", async () => {
+  await using model = await scriptedModel([]);
+  const head = "---\npermission:\n  edit: allow # not trusted yet\n  bash:\n    allow: [make] # nor this\n";
+  await using barn = await openBarn({
+    model,
+    files: { ".barn/agent/a.md": `${head}    deny: [rm]\n  read: ask\n---\nWork.\n` },
+  });
+  const permission = { bash: { deny: null, default: "deny" }, read: { deny: ["keys/"] } };
+
+  await barn.call("agent.save", { projectId: barn.projectId, layer: "project", name: "a", fields: { permission } });
+
+  expect(barn.read(".barn/agent/a.md")).toBe(
+    `${head}    default: deny\n  read:\n    default: ask\n    deny:\n      - keys/\n---\nWork.\n`,
+  );
+  expect((await barn.call("trust.get", { projectId: barn.projectId })).filter(({ trusted }) => trusted)).toEqual([]);
 });

@@ -73,7 +73,7 @@ export const configMethods = {
 
   /**
    * Creates or patches an agent's file. `fields` are spelled as in the file (`top_p`), with `prompt` for its body, and
-   * null removes one. Errors are keyed by field, or by `name`.
+   * null removes one. `permission` names only the parts of rules that change. Errors are keyed by field, or by `name`.
    */
   "agent.save": method(
     z.object({ ...layer, name: z.string(), fields: z.record(z.string(), z.unknown()) }),

@@ -1,12 +1,9 @@
 import * as z from "zod";
-import { modes } from "../chat.ts";
+import { MAX_ATTACHMENT_BYTES, MAX_PROMPT_CHARACTERS, modes } from "../chat.ts";
 import type { ContextBreakdown, PendingPrompt, RetryWait, SearchHit, Session, Todo, TranscriptPage } from "../chat.ts";
 import { method } from "../method.ts";
 import { answerSchema, type Question } from "../questions.ts";
 import type { RevertResult, Run } from "../runs.ts";
-
-export const MAX_PROMPT_CHARACTERS = 2_000_000;
-export const MAX_ATTACHMENT_BYTES = 20_000_000;
 
 const projectId = z.string();
 const sessionId = z.string();
