@@ -2,8 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { hasDisplay, node, prepare, root } from "./prepare.mjs";
 
-const inWindow = ["window", "workspace", "stage"];
-const names = process.argv.length > 2 ? process.argv.slice(2) : ["crew", "scale", ...inWindow];
+const inWindow = ["scale", "window", "workspace", "stage"];
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["crew", ...inWindow];
 
 prepare();
 for (const name of names) {

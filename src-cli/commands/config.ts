@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { Option, type Command } from "commander";
 import type { Engine } from "../../src-engine/engine.ts";
 import { BarnError } from "../../src-engine/protocol/errors.ts";
+import { parseValue, splitKey } from "../config-keys.ts";
 import { openProject, projectFlags, withEngine, type ProjectFlags } from "../host.ts";
 import { print, printJson, progress } from "../output.ts";
 
@@ -24,19 +25,6 @@ function withLayer(flags: ConfigFlags, work: (engine: Engine, layer: Layer) => P
   return withEngine(flags, async (engine) =>
     work(engine, { layer: flags.local ? "project" : "user", projectId: (await openProject(engine, flags)).id }),
   );
-}
-
-/** A part with dots in it is quoted: `provider.mine.models."qwen2.5".context`. */
-function splitKey(key: string): string[] {
-  return [...key.matchAll(/"([^"]+)"|[^.]+/g)].map((match) => match[1] ?? match[0]);
-}
-
-function parseValue(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 async function show(engine: Engine, { layer, projectId }: Layer, key: string, flags: ConfigFlags): Promise<void> {

@@ -60,7 +60,7 @@ export interface RunReport {
 export interface Hunk {
   oldStart: number;
   newStart: number;
-  /** Each starts with a space, `+` or `-`. */
+  /** As in a unified diff: each starts with a space, `+` or `-` and keeps its `\r`, and a `\` line marks a missing last newline. */
   lines: string[];
 }
 

@@ -60,7 +60,7 @@ export const sessionMethods = {
       text: promptText,
       attachments: z.array(attachment).max(20).default([]),
       /** For a goal: the user's own checks, and its budget in dollars. */
-      checks: z.array(z.string().min(1)).default([]),
+      checks: z.array(z.string().trim().min(1, "A check must be a command, and one is empty.")).default([]),
       budget: z.number().positive().optional(),
     }),
   ).returns<Run>(),
