@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 // Kept tiny, and within what Node 20 can parse: an old Node must get as far as finding a newer one.
-import { existsSync } from "node:fs";
-import { enableCompileCache } from "node:module";
 import { join } from "node:path";
 import { version } from "../package.json";
 import { findHome } from "../src-engine/support/home.ts";
+import { cacheCode } from "./code-cache.ts";
 
 const args = process.argv.slice(2);
 
@@ -15,6 +14,6 @@ if (args[0] === "--version" || args[0] === "-V") {
 } else {
   const home = findHome(process.env).dir;
   // Not in the temporary folder, where a sandboxed command could plant code for the next start.
-  if (existsSync(home)) enableCompileCache(join(home, "cache"));
+  cacheCode(import.meta.filename, join(home, "cache", "code"), /^[a-z]{1,12}$/.exec(args[0] ?? "")?.[0] ?? "barn");
   void import("./main.ts").then(({ main }) => main(args, version));
 }

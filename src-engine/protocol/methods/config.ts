@@ -53,31 +53,31 @@ const layer = { projectId: projectId.optional(), layer: z.enum(["user", "project
 
 export const configMethods = {
   /** Without a project: the built-in and the user's own. */
-  "library.get": method(z.object({ projectId: projectId.optional() })).returns<Library>(),
+  "library.get": method(() => z.object({ projectId: projectId.optional() })).returns<Library>(),
 
-  "config.get": method(z.object({ projectId: projectId.optional() })).returns<ConfigView>(),
+  "config.get": method(() => z.object({ projectId: projectId.optional() })).returns<ConfigView>(),
   /** Sets one key, or removes it when `value` is absent or null. Comments are kept, and a wrong value is refused. */
-  "config.set": method(
+  "config.set": method(() =>
     z.object({ ...layer, key: z.array(z.string().min(1)).min(1), value: z.unknown().optional() }),
   ).returns<void>(),
   /** Empties a layer's file, even a broken one, and gives the path of the copy that it kept. */
-  "config.reset": method(z.object(layer)).returns<{ backup: string | null }>(),
+  "config.reset": method(() => z.object(layer)).returns<{ backup: string | null }>(),
   /** Where a layer's file is, even a broken one. */
-  "config.path": method(z.object(layer)).returns<string>(),
+  "config.path": method(() => z.object(layer)).returns<string>(),
 
-  "trust.get": method(z.object({ projectId })).returns<TrustRequest[]>(),
+  "trust.get": method(() => z.object({ projectId })).returns<TrustRequest[]>(),
   /** Takes the ids that the user was shown, so that what has changed since is not granted. */
-  "trust.grant": method(z.object({ projectId, ids: z.array(z.string()) })).returns<void>(),
+  "trust.grant": method(() => z.object({ projectId, ids: z.array(z.string()) })).returns<void>(),
   /** Without `ids`: all of them. */
-  "trust.revoke": method(z.object({ projectId, ids: z.array(z.string()).optional() })).returns<void>(),
+  "trust.revoke": method(() => z.object({ projectId, ids: z.array(z.string()).optional() })).returns<void>(),
 
   /**
    * Creates or patches an agent's file. `fields` are spelled as in the file (`top_p`), with `prompt` for its body, and
    * null removes one. `permission` names only the parts of rules that change. Errors are keyed by field, or by `name`.
    */
-  "agent.save": method(
+  "agent.save": method(() =>
     z.object({ ...layer, name: z.string(), fields: z.record(z.string(), z.unknown()) }),
   ).returns<AgentSaveResult>(),
   /** Removes that layer's definition. A built-in agent goes back to how it came. */
-  "agent.delete": method(z.object({ ...layer, name: z.string() })).returns<void>(),
+  "agent.delete": method(() => z.object({ ...layer, name: z.string() })).returns<void>(),
 };

@@ -11,5 +11,5 @@ export interface Finding {
 
 export const doctorMethods = {
   /** Changes nothing, and sends no prompt. */
-  "doctor.run": method(z.object({ directory: z.string() })).returns<Finding[]>(),
+  "doctor.run": method(() => z.object({ directory: z.string() })).returns<Finding[]>(),
 };

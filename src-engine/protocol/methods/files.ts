@@ -27,20 +27,20 @@ const path = z.string();
 
 export const fileMethods = {
   /** Folders first. This, `file.read` and `file.branch` start a watch that brings `file.changed`. */
-  "file.list": method(z.object({ directory, path })).returns<FileEntry[]>(),
-  "file.read": method(z.object({ directory, path })).returns<FileText>(),
+  "file.list": method(() => z.object({ directory, path })).returns<FileEntry[]>(),
+  "file.read": method(() => z.object({ directory, path })).returns<FileText>(),
   /** Writes only if the file still has this hash, or for null is absent. Gives the new hash, or null if it wrote nothing. */
-  "file.save": method(z.object({ directory, path, text: z.string(), hash: z.string().nullable() })).returns<
+  "file.save": method(() => z.object({ directory, path, text: z.string(), hash: z.string().nullable() })).returns<
     string | null
   >(),
   /** The best fuzzy matches among the files that are not ignored. */
-  "file.find": method(z.object({ directory, query: z.string().max(500) })).returns<string[]>(),
+  "file.find": method(() => z.object({ directory, query: z.string().max(500) })).returns<string[]>(),
   /** The branch, or the start of a detached commit. Null outside a repository. */
-  "file.branch": method(z.object({ directory })).returns<string | null>(),
+  "file.branch": method(() => z.object({ directory })).returns<string | null>(),
   /** Completes a path that is being typed. `~` is the user's home. */
-  "folder.browse": method(z.object({ typed: z.string() })).returns<FolderMatches>(),
+  "folder.browse": method(() => z.object({ typed: z.string() })).returns<FolderMatches>(),
   /** The address at which a file under `directory`, or a server on this machine, can be shown. */
-  "preview.open": method(z.object({ directory, target: z.string().min(1) })).returns<string>(),
+  "preview.open": method(() => z.object({ directory, target: z.string().min(1) })).returns<string>(),
 };
 
 export type FileEvent =

@@ -45,10 +45,10 @@ const addition = named.extend({
 
 export const mcpMethods = {
   /** Starts nothing. */
-  "mcp.list": method(z.object({ projectId })).returns<McpServerInfo[]>(),
-  "mcp.recipes": method(z.object({})).returns<McpRecipe[]>(),
+  "mcp.list": method(() => z.object({ projectId })).returns<McpServerInfo[]>(),
+  "mcp.recipes": method(() => z.object({})).returns<McpRecipe[]>(),
   /** The values of `env` and `headers` go to auth.json, and the config names them. */
-  "mcp.add": method(
+  "mcp.add": method(() =>
     addition.extend({
       /** An address, or a program and its arguments. */
       target: z.array(z.string()).min(1, "Give a command or an address."),
@@ -56,19 +56,19 @@ export const mcpMethods = {
       headers: strings.default({}),
     }),
   ).returns<void>(),
-  "mcp.addRecipe": method(addition.extend({ value: z.string().default("") })).returns<void>(),
-  "mcp.setSecrets": method(named.extend({ secrets: strings })).returns<void>(),
+  "mcp.addRecipe": method(() => addition.extend({ value: z.string().default("") })).returns<void>(),
+  "mcp.setSecrets": method(() => named.extend({ secrets: strings })).returns<void>(),
   /** Forgets its secrets too. */
-  "mcp.remove": method(named).returns<void>(),
-  "mcp.switch": method(named.extend({ enabled: z.boolean() })).returns<void>(),
+  "mcp.remove": method(() => named).returns<void>(),
+  "mcp.switch": method(() => named.extend({ enabled: z.boolean() })).returns<void>(),
   /** Starts it afresh and lists its tools. A failure is in the result's `state` and `problem`. */
-  "mcp.connect": method(named).returns<McpServerInfo>(),
+  "mcp.connect": method(() => named).returns<McpServerInfo>(),
   /** The end of what it wrote to standard error, without its secrets. */
-  "mcp.log": method(named).returns<string>(),
+  "mcp.log": method(() => named).returns<string>(),
   /** Gives the page on which the user logs in. */
-  "mcp.startLogin": method(named).returns<{ url: string }>(),
+  "mcp.startLogin": method(() => named).returns<{ url: string }>(),
   /** Waits for the browser to come back, for up to five minutes. */
-  "mcp.finishLogin": method(named).returns<McpServerInfo>(),
+  "mcp.finishLogin": method(() => named).returns<McpServerInfo>(),
 };
 
 export type McpEvent =

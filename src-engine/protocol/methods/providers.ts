@@ -32,30 +32,32 @@ const attempt = z.object({
 
 export const providerMethods = {
   /** Connected providers only. */
-  "model.list": method(z.object({ projectId })).returns<ModelList>(),
-  "model.info": method(z.object({ ref: text.optional(), projectId })).returns<ModelDetails>(),
-  "model.setDefault": method(z.object({ ref: text })).returns<ModelDetails>(),
+  "model.list": method(() => z.object({ projectId })).returns<ModelList>(),
+  "model.info": method(() => z.object({ ref: text.optional(), projectId })).returns<ModelDetails>(),
+  "model.setDefault": method(() => z.object({ ref: text })).returns<ModelDetails>(),
   /** Ends when the download does, with false if it was cancelled. */
-  "model.pull": method(ollamaModel).returns<boolean>(),
-  "model.cancelPull": method(ollamaModel).returns<void>(),
-  "model.remove": method(ollamaModel).returns<void>(),
+  "model.pull": method(() => ollamaModel).returns<boolean>(),
+  "model.cancelPull": method(() => ollamaModel).returns<void>(),
+  "model.remove": method(() => ollamaModel).returns<void>(),
 
-  "provider.list": method(z.object({})).returns<ProviderList>(),
+  "provider.list": method(() => z.object({})).returns<ProviderList>(),
   /** Asked of the provider now. */
-  "provider.models": method(z.object({ id })).returns<ModelDetails[]>(),
+  "provider.models": method(() => z.object({ id })).returns<ModelDetails[]>(),
   /** Lists the models, and asks one of them to call a tool. Saves nothing. */
-  "provider.test": method(attempt).returns<ConnectionReport>(),
+  "provider.test": method(() => attempt).returns<ConnectionReport>(),
   /** The same test. What was given is saved if it passes. */
-  "provider.connect": method(attempt).returns<ConnectionReport>(),
-  "provider.disconnect": method(z.object({ id })).returns<void>(),
+  "provider.connect": method(() => attempt).returns<ConnectionReport>(),
+  "provider.disconnect": method(() => z.object({ id })).returns<void>(),
   /** Copies the keys that we lack from ByteBarn's auth.json, and gives their providers. */
-  "provider.import": method(z.object({})).returns<string[]>(),
-  "provider.startLogin": method(z.object({ id, clientId: text.optional() })).returns<DeviceCode>(),
+  "provider.import": method(() => z.object({})).returns<string[]>(),
+  "provider.startLogin": method(() => z.object({ id, clientId: text.optional() })).returns<DeviceCode>(),
   /** Ends on approval, or with false if the login was cancelled. */
-  "provider.finishLogin": method(z.object({ id })).returns<boolean>(),
-  "provider.cancelLogin": method(z.object({ id })).returns<void>(),
+  "provider.finishLogin": method(() => z.object({ id })).returns<boolean>(),
+  "provider.cancelLogin": method(() => z.object({ id })).returns<void>(),
 
-  "usage.report": method(z.object({ projectId, days: z.int().min(1).max(366).default(30) })).returns<UsageReport>(),
+  "usage.report": method(() =>
+    z.object({ projectId, days: z.int().min(1).max(366).default(30) }),
+  ).returns<UsageReport>(),
 };
 
 export type ProviderEvent =

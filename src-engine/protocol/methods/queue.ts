@@ -16,22 +16,22 @@ const schedule = z.union([
 ]);
 
 export const queueMethods = {
-  "queue.get": method(z.object({ projectId })).returns<QueueView>(),
-  "queue.add": method(z.object({ projectId, text, ...limits })).returns<Job>(),
+  "queue.get": method(() => z.object({ projectId })).returns<QueueView>(),
+  "queue.add": method(() => z.object({ projectId, text, ...limits })).returns<Job>(),
   /** `to` is its new place among the goals that wait, from 0. */
-  "queue.move": method(z.object({ jobId, to: z.int().min(0) })).returns<void>(),
+  "queue.move": method(() => z.object({ jobId, to: z.int().min(0) })).returns<void>(),
   /** Stops it, if it is running. */
-  "queue.cancel": method(z.object({ jobId })).returns<void>(),
+  "queue.cancel": method(() => z.object({ jobId })).returns<void>(),
   /** Queues the same goal again. */
-  "queue.retry": method(z.object({ jobId })).returns<Job>(),
-  "queue.pause": method(z.object({ projectId, paused: z.boolean() })).returns<void>(),
+  "queue.retry": method(() => z.object({ jobId })).returns<Job>(),
+  "queue.pause": method(() => z.object({ projectId, paused: z.boolean() })).returns<void>(),
   /** Compares the schedule with the clock, as after sleep. Tells whether any work is running, waiting or scheduled. */
-  "queue.wake": method(z.object({})).returns<{ running: number; waiting: number; scheduled: number }>(),
+  "queue.wake": method(() => z.object({})).returns<{ running: number; waiting: number; scheduled: number }>(),
 
-  "routine.list": method(z.object({ projectId })).returns<Routine[]>(),
-  "routine.preview": method(z.object({ schedule })).returns<{ when: string; next: number[] }>(),
+  "routine.list": method(() => z.object({ projectId })).returns<Routine[]>(),
+  "routine.preview": method(() => z.object({ schedule })).returns<{ when: string; next: number[] }>(),
   /** Makes a routine, or with `routineId`, changes one. */
-  "routine.save": method(
+  "routine.save": method(() =>
     z.object({
       projectId,
       routineId: routineId.optional(),
@@ -48,13 +48,13 @@ export const queueMethods = {
       ...limits,
     }),
   ).returns<Routine>(),
-  "routine.pause": method(z.object({ routineId, paused: z.boolean() })).returns<void>(),
-  "routine.run": method(z.object({ routineId })).returns<Job>(),
-  "routine.delete": method(z.object({ routineId })).returns<void>(),
+  "routine.pause": method(() => z.object({ routineId, paused: z.boolean() })).returns<void>(),
+  "routine.run": method(() => z.object({ routineId })).returns<Job>(),
+  "routine.delete": method(() => z.object({ routineId })).returns<void>(),
 
   /** Queued goals and routine runs, of every project, that have ended since the digest was last dismissed. */
-  "digest.get": method(z.object({})).returns<Job[]>(),
-  "digest.dismiss": method(z.object({})).returns<void>(),
+  "digest.get": method(() => z.object({})).returns<Job[]>(),
+  "digest.dismiss": method(() => z.object({})).returns<void>(),
 };
 
 export type QueueEvent =

@@ -29,13 +29,15 @@ export interface SessionSnapshot {
 
 export const sessionMethods = {
   /** Top-level sessions, most recently active first. */
-  "session.list": method(z.object({ projectId: projectId.optional(), archived: z.boolean().default(false) })).returns<
-    Session[]
-  >(),
-  "session.create": method(z.object({ projectId, directory: z.string().optional(), ...choices })).returns<Session>(),
-  "session.get": method(z.object({ sessionId })).returns<SessionSnapshot>(),
+  "session.list": method(() =>
+    z.object({ projectId: projectId.optional(), archived: z.boolean().default(false) }),
+  ).returns<Session[]>(),
+  "session.create": method(() =>
+    z.object({ projectId, directory: z.string().optional(), ...choices }),
+  ).returns<Session>(),
+  "session.get": method(() => z.object({ sessionId })).returns<SessionSnapshot>(),
   /** A new model or mode applies from the next step, also in mid-run. */
-  "session.update": method(
+  "session.update": method(() =>
     z.object({
       sessionId,
       title: z.string().max(200).optional(),
@@ -45,16 +47,16 @@ export const sessionMethods = {
     }),
   ).returns<Session>(),
   /** Stops it, and deletes it with its subagents. */
-  "session.delete": method(z.object({ sessionId })).returns<void>(),
+  "session.delete": method(() => z.object({ sessionId })).returns<void>(),
   /** Messages from index `from`; without it, the last ones. */
-  "session.messages": method(
+  "session.messages": method(() =>
     z.object({ sessionId, from: z.int().min(0).optional(), count: z.int().min(1).max(500).default(50) }),
   ).returns<TranscriptPage>(),
   /**
    * Starts a run, or joins the one under way at its next step; that is also how a worker is sent a message.
    * `text` may be `/goal …`, `/compact`, another command, or `!` and a shell command, and may name files as `@path`.
    */
-  "session.prompt": method(
+  "session.prompt": method(() =>
     z.object({
       sessionId,
       text: promptText,
@@ -65,28 +67,28 @@ export const sessionMethods = {
     }),
   ).returns<Run>(),
   /** Stops the session's whole run, or one worker when given a subagent's session. */
-  "session.stop": method(z.object({ sessionId })).returns<void>(),
+  "session.stop": method(() => z.object({ sessionId })).returns<void>(),
   /** Continues the session's interrupted run. */
-  "session.resume": method(z.object({ sessionId })).returns<Run>(),
+  "session.resume": method(() => z.object({ sessionId })).returns<Run>(),
   /** Runs a prompt again, as it was or with new text. The earlier version is kept. */
-  "session.rerun": method(
+  "session.rerun": method(() =>
     z.object({ messageId: z.string(), text: promptText.optional(), rewindFiles: z.boolean() }),
   ).returns<Run>(),
   /** Sets aside a prompt and all that follows it. The next prompt becomes its new version. */
-  "session.rewind": method(z.object({ messageId: z.string(), rewindFiles: z.boolean() })).returns<RevertResult>(),
+  "session.rewind": method(() => z.object({ messageId: z.string(), rewindFiles: z.boolean() })).returns<RevertResult>(),
   /** Shows another version of a prompt, with what followed it. Files stay as they are. */
-  "session.switchVersion": method(z.object({ messageId: z.string(), version: z.int().min(0) })).returns<void>(),
-  "session.context": method(z.object({ sessionId })).returns<ContextBreakdown>(),
-  "session.export": method(z.object({ sessionId, format: z.enum(["md", "json", "txt"]) })).returns<{
+  "session.switchVersion": method(() => z.object({ messageId: z.string(), version: z.int().min(0) })).returns<void>(),
+  "session.context": method(() => z.object({ sessionId })).returns<ContextBreakdown>(),
+  "session.export": method(() => z.object({ sessionId, format: z.enum(["md", "json", "txt"]) })).returns<{
     fileName: string;
     text: string;
   }>(),
   /** With `sessionId`, every matching message of that transcript in order; otherwise the latest matches anywhere. */
-  "session.search": method(z.object({ query: z.string().max(500), sessionId: sessionId.optional() })).returns<
+  "session.search": method(() => z.object({ query: z.string().max(500), sessionId: sessionId.optional() })).returns<
     SearchHit[]
   >(),
   /** A side question, which sees the conversation and is not stored. The answer also streams as `aside.delta`. */
-  "aside.ask": method(
+  "aside.ask": method(() =>
     z.object({
       sessionId,
       asideId: z.string(),
@@ -94,9 +96,9 @@ export const sessionMethods = {
       earlier: z.array(z.object({ question: z.string(), answer: z.string() })),
     }),
   ).returns<{ answer: string }>(),
-  "aside.stop": method(z.object({ asideId: z.string() })).returns<void>(),
+  "aside.stop": method(() => z.object({ asideId: z.string() })).returns<void>(),
 
   /** Open questions of every project, oldest first. */
-  "question.list": method(z.object({})).returns<Question[]>(),
-  "question.answer": method(z.object({ questionId: z.string(), answer: answerSchema })).returns<void>(),
+  "question.list": method(() => z.object({})).returns<Question[]>(),
+  "question.answer": method(() => z.object({ questionId: z.string(), answer: answerSchema })).returns<void>(),
 };

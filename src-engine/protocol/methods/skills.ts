@@ -28,9 +28,9 @@ const layer = z.enum(["user", "project"]);
 const when = z.enum(["pre_tool", "post_tool"]);
 
 export const skillMethods = {
-  "skill.get": method(z.object({ projectId, name: z.string() })).returns<SkillDetails>(),
+  "skill.get": method(() => z.object({ projectId, name: z.string() })).returns<SkillDetails>(),
   /** Without `replace`, a name that is taken is refused. */
-  "skill.save": method(
+  "skill.save": method(() =>
     z.object({
       projectId,
       layer,
@@ -41,11 +41,11 @@ export const skillMethods = {
     }),
   ).returns<{ path: string }>(),
   /** Removes its Markdown file. Its other files stay. */
-  "skill.delete": method(z.object({ projectId, name: z.string() })).returns<void>(),
+  "skill.delete": method(() => z.object({ projectId, name: z.string() })).returns<void>(),
 
-  "hook.list": method(z.object({ projectId })).returns<HookInfo[]>(),
+  "hook.list": method(() => z.object({ projectId })).returns<HookInfo[]>(),
   /** With no command, the hook denies the call. */
-  "hook.add": method(
+  "hook.add": method(() =>
     z.object({
       projectId,
       layer,
@@ -56,5 +56,5 @@ export const skillMethods = {
       message: z.string().optional(),
     }),
   ).returns<void>(),
-  "hook.remove": method(z.object({ projectId, when, path: z.string(), index: z.int().min(0) })).returns<void>(),
+  "hook.remove": method(() => z.object({ projectId, when, path: z.string(), index: z.int().min(0) })).returns<void>(),
 };

@@ -34,12 +34,14 @@ const jobId = z.string();
 
 export const toolMethods = {
   /** Oldest first. A session's include those of its subagents. */
-  "job.list": method(z.object({ projectId: z.string().optional(), sessionId: z.string().optional() })).returns<Job[]>(),
+  "job.list": method(() => z.object({ projectId: z.string().optional(), sessionId: z.string().optional() })).returns<
+    Job[]
+  >(),
   /** The start and the end of its output so far. */
-  "job.output": method(z.object({ jobId })).returns<string>(),
-  "job.stop": method(z.object({ jobId })).returns<void>(),
+  "job.output": method(() => z.object({ jobId })).returns<string>(),
+  "job.stop": method(() => z.object({ jobId })).returns<void>(),
   /** Newest first. For the next page, pass the last entry's id as `before`. */
-  "audit.list": method(
+  "audit.list": method(() =>
     z.object({
       projectId: z.string().optional(),
       sessionId: z.string().optional(),
