@@ -69,6 +69,7 @@ export async function conduct(run: ActiveRun, lead: Lead, intent: Intent, releas
     lead.seat.takePending();
   } finally {
     services.workspaces.rest(run.directory);
+    services.toolbox.shell.rest(run.rootId);
     release();
   }
   if (!interrupted) return endRun(services, run.row, end);

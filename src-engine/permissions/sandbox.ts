@@ -14,6 +14,13 @@ export interface Mount {
   access: "write" | "read" | "none";
 }
 
+export interface Confinement {
+  /** What goes before a program and its arguments. */
+  prefix: string[];
+  /** Differs once any mounted path names another file or folder, which a sandbox set up earlier would not cover. */
+  identities: string[];
+}
+
 const SEATBELT = "/usr/bin/sandbox-exec";
 const ISOLATION = [
   "--unshare-pid",
@@ -101,6 +108,12 @@ export async function planMounts(grounds: Grounds, opens: string[]): Promise<Mou
   return [...last.values()].sort((a, b) => a.path.length - b.path.length);
 }
 
+/** A folder that is made anew can get the number of the old one, and a file can be linked back under its old name. */
+function identity({ path }: Mount): string {
+  const stats = statSync(path);
+  return `${stats.dev} ${stats.ino} ${(stats.isDirectory() && stats.birthtimeMs) || stats.ctimeMs}`;
+}
+
 function bubblewrapArguments(mounts: Mount[], network: boolean): string[] {
   const mounted = mounts.flatMap(({ path, access }) => {
     if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", path, path];
@@ -138,8 +151,7 @@ export class Sandbox {
     return problem;
   }
 
-  /** What goes before a program and its arguments to confine them. */
-  async prefix(grounds: Grounds, opens: string[]): Promise<string[]> {
+  async confine(grounds: Grounds, opens: string[]): Promise<Confinement> {
     // A package manager cannot make its cache from inside, where the home folder is read-only.
     for (const cache of CACHES.slice(0, 2).map((name) => join(this.#home.userDir, name))) {
       if (existsSync(cache)) continue;
@@ -151,8 +163,9 @@ export class Sandbox {
     }
     const mounts = await planMounts(grounds, opens);
     const network = grounds.setup.settings.sandbox.allow_network;
-    if (process.platform === "darwin") return [SEATBELT, "-p", seatbeltProfile(mounts, network)];
-    return [this.#program, ...bubblewrapArguments(mounts, network)];
+    const args =
+      process.platform === "darwin" ? ["-p", seatbeltProfile(mounts, network)] : bubblewrapArguments(mounts, network);
+    return { prefix: [this.#program, ...args], identities: mounts.map(identity) };
   }
 
   async #try(): Promise<string | null> {

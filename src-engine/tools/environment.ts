@@ -57,8 +57,8 @@ export function commandEnvironment(own: Environment, settings: Settings): Enviro
   return { ...env, ...UNATTENDED };
 }
 
-/** Keeps a command that only looks from refreshing git's index, or running what a repository's config names. */
-export function lookingOnly(env: Environment): Environment {
+/** What to add to `env` to keep a command that only looks from refreshing git's index, or running what a repository's config names. */
+export function lookingOnly(env: Environment): Record<string, string> {
   const first = Number(env["GIT_CONFIG_COUNT"] ?? 0);
   const settings = [
     ["core.fsmonitor", "false"],
@@ -69,7 +69,6 @@ export function lookingOnly(env: Environment): Environment {
     [`GIT_CONFIG_VALUE_${first + at}`, value],
   ]);
   return {
-    ...env,
     ...Object.fromEntries(pairs),
     GIT_CONFIG_COUNT: String(first + settings.length),
     GIT_OPTIONAL_LOCKS: "0",

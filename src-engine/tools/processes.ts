@@ -5,7 +5,7 @@ import { closeSync, constants, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { promisify } from "node:util";
 import type { Environment } from "../support/home.ts";
 import { newId } from "../support/ids.ts";
@@ -16,7 +16,8 @@ export interface Launch {
   cwd: string;
   env: Environment;
   /** Its sandbox ends all that it started when it ends. */
-  contained: boolean;
+  contained?: boolean;
+  takesInput?: boolean;
   output(bytes: Buffer): void;
 }
 
@@ -24,6 +25,8 @@ export interface Process {
   /** Settles once its output has ended too. The code is null after a signal. */
   ended: Promise<{ code: number | null; signal: string | null }>;
   stop(): Promise<void>;
+  /** Its standard input, if it takes any. No longer writable once it has exited. */
+  input?: Writable | null;
 }
 
 const GRACE_MS = 1500;
@@ -49,7 +52,7 @@ export class Processes {
   readonly #idlePipes: number[] = [];
   readonly #reaper = new Reaper();
 
-  async start({ argv, cwd, env, contained, output }: Launch): Promise<Process> {
+  async start({ argv, cwd, env, contained = false, takesInput, output }: Launch): Promise<Process> {
     const reaper = process.platform === "win32" ? null : this.#reaper.input();
     const [program = "", ...args] = reaper ? [...REPORT_AND_RUN, ...argv] : argv;
     const pipe = await this.#takePipe();
@@ -65,7 +68,7 @@ export class Processes {
         env,
         detached,
         windowsHide: true,
-        stdio: ["ignore", writer, writer, reaper ?? "ignore"],
+        stdio: [takesInput ? "pipe" : "ignore", writer, writer, reaper ?? "ignore"],
       });
       if (child.pid === undefined) await once(child, "spawn");
     } catch (error) {
@@ -99,7 +102,8 @@ export class Processes {
       if (child.exitCode === null && child.signalCode === null) await this.#endTree(pid, contained, exited);
       await ended;
     };
-    const started = { ended, stop };
+    // A process that leaves before it has read its input tells why by its exit.
+    const started = { ended, stop, input: child.stdin?.on("error", () => {}) };
     this.#live.add(started);
     return started;
   }

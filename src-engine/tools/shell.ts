@@ -1,7 +1,7 @@
 // Runs commands that have been permitted: in the foreground, or as background jobs.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Sandbox } from "../permissions/sandbox.ts";
+import { Sandbox, type Confinement } from "../permissions/sandbox.ts";
 import { BarnError } from "../protocol/errors.ts";
 import type { Publish } from "../protocol/events.ts";
 import type { Job } from "../protocol/methods/tools.ts";
@@ -12,6 +12,7 @@ import type { Call, Clearance } from "./builtin.ts";
 import { commandEnvironment, findBash, lookingOnly } from "./environment.ts";
 import { Screen, whole } from "./output.ts";
 import { Processes, type Process } from "./processes.ts";
+import { Standby, type Order } from "./standby.ts";
 
 export interface Outcome {
   passed: boolean;
@@ -32,12 +33,20 @@ export class Shell {
   readonly #home: Home;
   readonly #publish: Publish;
   readonly #processes = new Processes();
+  readonly #standby = new Standby(this.#processes);
   readonly #jobs = new Map<string, { job: Job; screen: Screen; process: Process }>();
 
   constructor(home: Home, publish: Publish) {
     this.#home = home;
     this.#publish = publish;
     this.sandbox = new Sandbox(home);
+  }
+
+  #launch(sessionId: string, confinement: Confinement | null, order: Order): Promise<Process> {
+    if (confinement && process.platform === "linux") return this.#standby.start(sessionId, confinement, order);
+    const { argv, cwd, env, variables, output } = order;
+    const prefix = confinement?.prefix ?? [];
+    return this.#processes.start({ argv: [...prefix, ...argv], cwd, env: { ...env, ...variables }, output });
   }
 
   async #start(
@@ -59,13 +68,8 @@ export class Shell {
       script = [join(scratch, `command-${newId()}.sh`)];
       writeFileSync(script[0] as string, source, { flag: "wx" });
     }
-    const prefix = clearance.sandboxed ? await this.sandbox.prefix(grounds, clearance.opens) : [];
-    const env = {
-      ...commandEnvironment(this.#home.env, setup.settings),
-      ...clearance.variables,
-      PWD: root,
-      SCRATCH: slashed(scratch),
-    };
+    const confinement = clearance.sandboxed ? await this.sandbox.confine(grounds, clearance.opens) : null;
+    const env = { ...commandEnvironment(this.#home.env, setup.settings), PWD: root, SCRATCH: slashed(scratch) };
     const screen = new Screen(join(scratch, `output-${newId()}.txt`));
     let timer: NodeJS.Timeout | undefined;
     const report = (): void => {
@@ -73,11 +77,11 @@ export class Shell {
       show(whole(screen.text().slice(-PROGRESS_CHARACTERS)));
     };
     context.signal.throwIfAborted();
-    const started = await this.#processes.start({
-      argv: [...prefix, findBash(this.#home.env), "--norc", ...script],
+    const started = await this.#launch(context.sessionId, confinement, {
+      argv: [findBash(this.#home.env), "--norc", ...script],
       cwd: root,
-      env: clearance.readOnly ? lookingOnly(env) : env,
-      contained: clearance.sandboxed && process.platform === "linux",
+      env,
+      variables: { ...clearance.variables, ...(clearance.readOnly && lookingOnly(env)) },
       output(bytes) {
         screen.write(bytes);
         timer ??= setTimeout(report, PROGRESS_MS);
@@ -162,7 +166,13 @@ export class Shell {
     await process.stop();
   }
 
+  /** Call when a session's run ends. Its jobs go on. */
+  rest(sessionId: string): void {
+    this.#standby.dismiss(sessionId);
+  }
+
   async stopJobs(sessionIds: string[]): Promise<void> {
+    for (const id of sessionIds) this.rest(id);
     await Promise.all(
       this.jobs()
         .filter(({ sessionId }) => sessionIds.includes(sessionId))
@@ -170,8 +180,9 @@ export class Shell {
     );
   }
 
-  close(): Promise<void> {
-    return this.#processes.close();
+  async close(): Promise<void> {
+    await this.#standby.close();
+    await this.#processes.close();
   }
 
   #entry(id: string): { job: Job; screen: Screen; process: Process } {

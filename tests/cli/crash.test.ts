@@ -1,5 +1,5 @@
 // Kills a goal at seeded points and resumes it. BARN_TEST_CRASHES sets how many points are tried.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from "vitest";
 import { jsonLines, runBarn, spawnBarn } from "../support/cli.ts";
 import { edits, pins, runs, task } from "../support/crew.ts";
 import { callsTools, says, scriptedModel, type Reply, type Request } from "../support/scripted-model.ts";
-import { makeYard } from "../support/yard.ts";
+import { makeYard, processesOf } from "../support/yard.ts";
 
 const names = ["a", "b", "c"];
 const many = Array.from({ length: 30 }, (_, n) => n);
@@ -58,16 +58,6 @@ const yardFor = (model, sandbox: boolean) =>
     files: { "many.sh": manyScript, "shared.txt": "a=0\nb=0\nc=0\n" },
     config: { sandbox: { enabled: sandbox } },
   });
-
-function processesOf(home: string): string[] {
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, "utf8").includes(`HOME=${home}\0`);
-    } catch {
-      return false;
-    }
-  });
-}
 
 let eventCount = 0;
 beforeAll(async () => {

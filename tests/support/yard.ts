@@ -98,3 +98,14 @@ export function makeYard({
 }
 
 export type Yard = ReturnType<typeof makeYard>;
+
+/** The processes that have this folder as their HOME. Linux only. */
+export function processesOf(home: string): string[] {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, "utf8").includes(`HOME=${home}\0`);
+    } catch {
+      return false;
+    }
+  });
+}
