@@ -24,6 +24,9 @@ export default defineConfig({
         // Importing one of Node's modules as ESM loads all that it exports: for node:http, that is a whole second HTTP client.
         format: "cjs",
         dynamicImportInCjs: false,
+        // V8 keeps the source in memory, at two bytes a character if any is not ASCII. Names stay, for stack traces.
+        minify: { compress: false, mangle: false, codegen: { asciiOnly: true } },
+        comments: false,
         entryFileNames: "barn.js",
         chunkFileNames: "[name]-[hash].js",
       },
