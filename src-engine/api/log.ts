@@ -2,6 +2,7 @@ import { appendFile, mkdir, rename, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Configs } from "../config/configs.ts";
 import { Credentials } from "../config/credentials.ts";
+import { searchServices } from "../protocol/methods/toolbox.ts";
 import { secretVariables } from "../providers/table.ts";
 import type { Home } from "../support/home.ts";
 import type { Bus } from "./bus.ts";
@@ -20,18 +21,27 @@ export interface Log {
 }
 
 async function knownKeys(home: Home, configs: Configs): Promise<string[]> {
-  const settings = (await configs.load(null).catch(() => null))?.settings;
-  const stored = await new Credentials(home).all().catch(() => new Map());
-  const keys: unknown[] = [
-    ...secretVariables({ provider: settings?.provider ?? {} }).map((name) => home.env[name]),
-    ...Object.values(settings?.provider ?? {}).flatMap(({ api_key, client_secret, headers = {} }) => [
-      api_key,
-      client_secret,
-      ...Object.values(headers).map((value) => value.replace(/^Bearer /, "")),
-    ]),
-    ...stored.values().flatMap((credential) => Object.values(credential)),
+  await configs.load(null).catch(() => {});
+  const variables = [
+    ...secretVariables({ provider: Object.fromEntries(configs.providersSeen) }),
+    ...Object.values(searchServices).flatMap(({ keyVariable }) => keyVariable ?? []),
   ];
-  return keys.filter((key): key is string => typeof key === "string" && key.length >= MIN_KEY);
+  const keys = [
+    ...variables.map((name) => home.env[name]),
+    ...configs.providersSeen
+      .values()
+      .flatMap(({ api_key, client_secret, headers = {} }) => [api_key, client_secret, ...Object.values(headers)]),
+    ...(await new Credentials(home).secrets().catch(() => [])),
+  ];
+  return (
+    keys
+      .map((key = "") => key.trim().replace(/^Bearer /, ""))
+      .filter((key) => key.length >= MIN_KEY)
+      // Events are written as JSON.
+      .flatMap((key) => [key, JSON.stringify(key).slice(1, -1)])
+      // One key may begin with another.
+      .sort((a, b) => b.length - a.length)
+  );
 }
 
 /** Only faults and events are written. A prompt or a tool's output may quote a key, so each one that we know is taken out. */

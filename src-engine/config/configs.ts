@@ -6,6 +6,7 @@ import { followLinks, isInside } from "../support/paths.ts";
 import { updateFile } from "../support/update-file.ts";
 import { appendToConfig, dropFromConfig, patchConfig } from "./config-file.ts";
 import { loadSetup, type LoadOptions } from "./load.ts";
+import type { ProviderConfig } from "./provider-settings.ts";
 import { Reader } from "./reader.ts";
 import { ownFolder } from "./roots.ts";
 import type { Setup } from "./setup.ts";
@@ -18,6 +19,8 @@ const SETTLE_MS = 50;
 
 /** The setup of each project, kept until one of its files changes. In each method, a null directory is the user's layer. */
 export class Configs {
+  /** Every provider that a file has described since the start, trusted or not. The log hides their keys. */
+  readonly providersSeen = new Map<string, ProviderConfig>();
   readonly #home: Home;
   readonly #options: LoadOptions;
   readonly #publish: Publish;
@@ -40,7 +43,10 @@ export class Configs {
     const real = directory === null ? null : followLinks(resolve(directory));
     const setup = loadSetup(new Reader(this.#watcher), this.#home, real, this.#options);
     this.#setups.set(directory, setup);
-    setup.catch(() => this.#setups.delete(directory));
+    setup.then(
+      ({ layers }) => this.#noteProviders(layers),
+      () => this.#setups.delete(directory),
+    );
     return setup;
   }
 
@@ -104,6 +110,12 @@ export class Configs {
   close(): void {
     clearTimeout(this.#settling);
     this.#watcher?.close();
+  }
+
+  #noteProviders(layers: Setup["layers"]): void {
+    for (const { values } of layers)
+      for (const provider of Object.values(values["provider"] ?? {}) as ProviderConfig[])
+        this.providersSeen.set(JSON.stringify(provider), provider);
   }
 
   #changedOnDisk(): void {

@@ -58,6 +58,13 @@ function isCredential(entry: unknown): entry is Credential {
 const credentialsIn = (entries: Entries): Map<string, Credential> =>
   new Map(Object.entries(entries).filter((entry): entry is [string, Credential] => isCredential(entry[1])));
 
+function secretsIn(entries: object): string[] {
+  return Object.entries(entries).flatMap(([name, value]: [string, unknown]) => {
+    if (typeof value === "string") return name === "url" || name === "region" ? [] : [value];
+    return value && typeof value === "object" ? secretsIn(value) : [];
+  });
+}
+
 /** Nothing is cached, as the app and the CLI both write the file. */
 export class Credentials {
   readonly #home: Home;
@@ -70,6 +77,11 @@ export class Credentials {
 
   async all(): Promise<Map<string, Credential>> {
     return credentialsIn(await read(this.#path));
+  }
+
+  /** Every key and token in the file: of providers, MCP servers and search services. */
+  async secrets(): Promise<string[]> {
+    return secretsIn(await read(this.#path));
   }
 
   /** Undefined removes the entry. */

@@ -199,15 +199,21 @@ test("without git, a goal and barn doctor both say to install it", async () => {
 
 test("no key reaches a log, even one that is pasted, printed or echoed by the provider, and logs rotate", async () => {
   const keys = ["key-in-the-config-1", "key-in-auth-json-2", "key-in-the-environment-3"];
+  keys.push("key-in-the-project-4", "key-that-the-project-names-5", "key-of-a-search-6", "key-of-an-mcp-server-7");
   const echo = { status: 401, body: { error: { message: `Wrong key: ${keys[0]}` } } };
   await using model = await scriptedModel([callsTool("read", { path: "notes.txt" }), echo]);
   using yard = makeYard({
     model,
     config: { provider: { mock: { api_key: keys[0] }, other: { base_url: model.origin, api_key_env: "OTHER" } } },
-    env: { OTHER: keys[2] },
+    env: { OTHER: keys[2], FARM: keys[4] },
     files: {
       "notes.txt": keys.join("\n"),
-      "~/auth.json": JSON.stringify({ other: { type: "api", key: keys[1] } }),
+      "~/auth.json": JSON.stringify({
+        other: { type: "api", key: keys[1] },
+        "search:brave": { type: "search", key: keys[5] },
+        "mcp:db": { type: "mcp", variables: { PASSWORD: keys[6] } },
+      }),
+      ".barn/config.json": JSON.stringify({ provider: { farm: { api_key: keys[3], api_key_env: "FARM" } } }),
       "~/logs/barn.log": "old\n".repeat(1_250_001),
     },
   });
