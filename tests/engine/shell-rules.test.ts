@@ -316,6 +316,17 @@ test("any text gets a verdict, and nesting past the limit is never allowed", asy
   expect(await verdictOf(`${"echo $(".repeat(5000)}touch c${")".repeat(5000)}`)).toBe("ask");
 });
 
+test.each([
+  ["echo $(", ")"],
+  ["echo $(echo ')' ", ")"],
+  ["( ", " )"],
+  ["env ", ""],
+])("%j is followed 16 deep, and no further", async (open, close) => {
+  const verdictOf = await judge("ask");
+  const nested = (depth: number) => verdictOf(`${open.repeat(depth)}echo a${close.repeat(depth)}`);
+  expect([await nested(16), await nested(17), await nested(5000)]).toEqual(["allow", "ask", "ask"]);
+});
+
 test("an exact rule matches its own text and nothing longer", () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(..."a*?[]!- é") }), (text) => {

@@ -24,7 +24,9 @@ export interface ShellLine {
   files: (FileUse & { folders: Folders; redirect?: boolean })[];
 }
 
-const MAX_NESTING = 8;
+/** Of substitutions, expansions, subshells, quoted scripts and wrappers. Each level reads the rest of the line again. */
+const MAX_NESTING = 16;
+const NESTS = /^(Subshell|ProcessSubstitution|(Command|Parameter|Arithmetic|ArithmeticCommand)Expansion)$/;
 const MAX_FOLDERS = 16;
 const MAX_RUNNER_WORDS = 40;
 const SYSTEM_FOLDER = /^\/(usr\/)?bin\/(?=[^/]+$)/;
@@ -49,6 +51,16 @@ function spellingsOf(words: Word[]): string[] {
   return [...new Set([...forms, words.map(({ path }) => path)].map((form) => form.join(" ")))];
 }
 
+/** A count that ignores quoting, made before parsing: the parser itself is slow on substitutions that never close. */
+function opensTooMany(source: string): boolean {
+  let open = 0;
+  for (const [mark] of source.matchAll(/[<>]\(|\$[([{]|[)\]}]/g)) {
+    open = Math.max(0, open + (mark.length === 1 ? -1 : 1));
+    if (open > MAX_NESTING) return true;
+  }
+  return false;
+}
+
 class Analysis implements ShellLine {
   readonly commands: ShellLine["commands"] = [];
   readonly files: ShellLine["files"] = [];
@@ -67,10 +79,15 @@ class Analysis implements ShellLine {
 
   script(source: string): void {
     if (!isKnown(source)) this.#unknowable();
-    if (this.#nesting >= MAX_NESTING) return this.#unknowable();
+    if (opensTooMany(source)) return this.#unknowable();
     this.#armed ||= /\[[^[\]\s]*\\?(\$\(|`)|@P\}/.test(source);
-    this.#nesting++;
     this.#visit(parse(source.replaceAll(UNKNOWN, "${_}")));
+  }
+
+  #deeper(work: () => void): void {
+    if (this.#nesting >= MAX_NESTING) return this.#unknowable();
+    this.#nesting++;
+    work();
     this.#nesting--;
   }
 
@@ -96,6 +113,11 @@ class Analysis implements ShellLine {
   }
 
   #visit(node: SyntaxNode): void {
+    if (NESTS.test(node.type)) this.#deeper(() => this.#examine(node));
+    else this.#examine(node);
+  }
+
+  #examine(node: SyntaxNode): void {
     switch (node.type) {
       case "Script":
         if (node.errors?.length) this.#unknowable();
@@ -240,8 +262,10 @@ class Analysis implements ShellLine {
       }
       for (const script of wrapped.stdin ? [stdin] : (wrapped.scripts ?? [])) this.script(script);
     };
-    if (/^(eval|command|builtin)$/.test(program)) inner();
-    else this.#apart(inner);
+    const wraps = wrapped.stdin || wrapped.commands?.length || wrapped.scripts?.length;
+    const descend = (): void => void (wraps && this.#deeper(inner));
+    if (/^(eval|command|builtin)$/.test(program)) descend();
+    else this.#apart(descend);
     if (!wrapped.transparent) this.#noteFiles(program, args);
     if (/^(cd|pushd|popd)$/.test(name.text)) this.#enter(program, args);
     if (/^(export|declare|local|readonly|typeset|unset|read)$/.test(program)) {
@@ -260,7 +284,7 @@ class Analysis implements ShellLine {
       if (SHELLS.test(posix.basename(text)) && at === args.length - 1) spellings.push(UNKNOWN);
       if (!/[\s;&|]/.test(text) && !before.some((word) => SHELLS.test(word))) continue;
       const first = this.commands.length;
-      this.#apart(() => this.script(text.replace(/^(-S|--[\w-]+=)/, "")));
+      this.#apart(() => this.#deeper(() => this.script(text.replace(/^(-S|--[\w-]+=)/, ""))));
       spellings.push(...this.commands.splice(first).flatMap((command) => command.spellings));
     }
   }
