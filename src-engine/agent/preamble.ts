@@ -46,9 +46,9 @@ function factsOf(seat: Seat, hasTools: boolean): Record<string, Fact> {
 }
 
 /** It is no fact: notes change as a session runs, and the session that changes them knows. */
-function memoryIndex({ services: { home, store }, run }: Seat, tools: readonly ToolSpec[]): string {
+async function memoryIndex({ services: { home, store }, run }: Seat, tools: readonly ToolSpec[]): Promise<string> {
   if (!tools.some(({ name }) => name === "memory")) return "";
-  const index = new Notes(home, store.projects.get(run.projectId).path).index();
+  const index = await new Notes(home, store.projects.get(run.projectId).path).index();
   return index && `Notes from earlier chats, which may be out of date. Read one with the memory tool.\n${index}`;
 }
 
@@ -69,7 +69,7 @@ export class Preamble {
   }
 
   /** The prompt for the next request. Facts that have changed since it was made are added to the transcript. */
-  current(model: Model): PreambleRow {
+  async current(model: Model): Promise<PreambleRow> {
     const seat = this.#seat;
     const key = `${this.#basis} ${model.ref}`;
     // Within a run, only the mode can change.
@@ -91,7 +91,7 @@ export class Preamble {
       seat.agent.prompt,
       seat.isLead ? "" : subagentPrompt,
       ...facts.map(([, { text }]) => text),
-      memoryIndex(seat, this.#tools),
+      await memoryIndex(seat, this.#tools),
     ];
     const text = sections
       .map((section) => section.trim())

@@ -39,7 +39,7 @@ export class ContextWindow {
     const stated = await this.#seat.model();
     const learned = this.#learned.get(stated.ref);
     const model = learned && learned < stated.context ? { ...stated, context: learned } : stated;
-    const { text, toolTokens, since } = this.#preamble.current(model);
+    const { text, toolTokens, since } = await this.#preamble.current(model);
     if (!this.#history || text !== this.#system || this.#history.shaping.window !== model.context) {
       this.#history = new History(services.store.messages, sessionId, model.context, since);
       this.#system = text;

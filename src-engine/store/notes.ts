@@ -1,21 +1,21 @@
 // A project's memory: Markdown notes in the home folder. The files are the only record, so any editor can change them.
 import { hash } from "node:crypto";
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
-import { readFile, rm } from "node:fs/promises";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { readdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
 import { BarnError } from "../protocol/errors.ts";
 import type { Note } from "../protocol/methods/memory.ts";
 import { decodeText } from "../support/encoding.ts";
 import type { Home } from "../support/home.ts";
 import { followLinks, isInside, nullIfMissing, slashed } from "../support/paths.ts";
+import { ownTurn } from "../support/turns.ts";
 import { updateFile } from "../support/update-file.ts";
 
 const MAX_NOTE = 32_000;
 const MAX_NOTES = 1000;
 const MAX_INDEX = 3000;
 const MAX_SUMMARY = 200;
-const NOTES_PER_SLICE = 100;
+const NOTES_PER_SLICE = 50;
 const HEAD_BYTES = 2048;
 const FILE = /^([\p{L}\p{N}][\p{L}\p{M}\p{N}._ -]{0,79}\/){0,3}[\p{L}\p{N}][\p{L}\p{M}\p{N}._ -]{0,79}$/u;
 
@@ -45,16 +45,17 @@ export class Notes {
   }
 
   /** Newest first. */
-  #files(): Omit<Note, "summary">[] {
-    if (!existsSync(this.folder)) return [];
-    return readdirSync(this.folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && /^[^.].*\.md$/i.test(entry.name))
-      .flatMap(({ parentPath, name }) => {
-        const path = join(parentPath, name);
-        const info = statSync(path, { throwIfNoEntry: false });
-        return info ? [{ file: slashed(path.slice(this.folder.length + 1)), updatedAt: info.mtimeMs }] : [];
-      })
-      .sort((a, b) => b.updatedAt - a.updatedAt);
+  async #files(): Promise<Omit<Note, "summary">[]> {
+    const entries = await readdir(this.folder, { recursive: true, withFileTypes: true }).catch(nullIfMissing);
+    const files: Omit<Note, "summary">[] = [];
+    for (const [at, entry] of (entries ?? []).entries()) {
+      if (at % NOTES_PER_SLICE === 0) await ownTurn();
+      if (!entry.isFile() || !/^[^.].*\.md$/i.test(entry.name)) continue;
+      const path = join(entry.parentPath, entry.name);
+      const info = statSync(path, { throwIfNoEntry: false });
+      if (info) files.push({ file: slashed(path.slice(this.folder.length + 1)), updatedAt: info.mtimeMs });
+    }
+    return files.sort((a, b) => b.updatedAt - a.updatedAt);
   }
 
   #summary(file: string): string {
@@ -67,21 +68,21 @@ export class Notes {
 
   async list(): Promise<Note[]> {
     const notes: Note[] = [];
-    for (const note of this.#files()) {
-      if (notes.push({ ...note, summary: this.#summary(note.file) }) % NOTES_PER_SLICE === 1) await breathe();
+    for (const note of await this.#files()) {
+      if (notes.push({ ...note, summary: this.#summary(note.file) }) % NOTES_PER_SLICE === 1) await ownTurn();
     }
     return notes;
   }
 
   /** A line for each of the newest notes, within a fixed size. */
-  index(): string {
-    const files = this.#files();
+  async index(): Promise<string> {
+    const files = await this.#files();
     const lines: string[] = [];
     let size = 0;
     for (const { file } of files) {
       const line = `- ${file}: ${this.#summary(file)}`;
       if ((size += line.length + 1) > MAX_INDEX) break;
-      lines.push(line);
+      if (lines.push(line) % NOTES_PER_SLICE === 0) await ownTurn();
     }
     if (lines.length < files.length) lines.push(`(${files.length - lines.length} older notes: search for them.)`);
     return lines.join("\n");
@@ -91,7 +92,7 @@ export class Notes {
   async search(query: string): Promise<Note[]> {
     const words = wordsIn(query);
     const found: { note: Note; score: number }[] = [];
-    for (const note of this.#files()) {
+    for (const note of await this.#files()) {
       const text = `${note.file} ${await this.read(note.file)}`.toLowerCase();
       const score = words.filter((word) => text.includes(word)).length;
       if (score > 0) found.push({ note: { ...note, summary: this.#summary(note.file) }, score });
@@ -123,7 +124,7 @@ export class Notes {
     if (text.length > MAX_NOTE) throw new BarnError("usage", "A note is at most 32,000 characters. Split it.");
     if (before === null && !FILE.test(file))
       throw new BarnError("usage", "Name a note with up to 80 letters, digits, spaces, dots, dashes or underscores.");
-    if (before === null && this.#files().length >= MAX_NOTES)
+    if (before === null && (await this.#files()).length >= MAX_NOTES)
       throw new BarnError("usage", "This project has 1,000 notes. Delete some first.");
     const change = (now: string | null): string => {
       if (now === before) return text;
