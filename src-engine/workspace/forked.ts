@@ -10,6 +10,7 @@ import { hasConflictMarks } from "./lines.ts";
 import { apply, followRenames, mergeVersions, plan, type Conflict, type Difference } from "./merge.ts";
 import { detach, installsPackages } from "./mirror.ts";
 import { FILE, LINK, modeOf } from "./objects.ts";
+import { findUnfiled, makeFolders, type Unfiled } from "./unfiled.ts";
 import { requireFolder, type FileState, type Workspace } from "./workspace.ts";
 
 /** Where a conflict cannot be marked inside a file, the worker's side is put beside it under this ending. */
@@ -23,7 +24,7 @@ export interface MergeOptions {
 }
 
 /** What a worker has done to the files that snapshots hold, and the paths outside them. */
-type Work = Difference & { others: string[] };
+type Work = Difference & { tree: string; others: string[] };
 
 export type MergeResult = { merged: string[]; remarks: string[] } | { conflicts: Conflict[] };
 
@@ -47,6 +48,7 @@ export class ForkedWorkspace implements Workspace {
   /** Set by whoever knows that this worker will probably write, and that nothing of its own runs in the background. */
   foresight: { writes: boolean; isQuiet(): boolean } = { writes: false, isQuiet: () => false };
   #detached: Promise<unknown> | undefined;
+  #mayHaveRunCommands = false;
 
   constructor(directory: string, folder: () => Folder, author: Author) {
     this.origin = directory;
@@ -57,6 +59,7 @@ export class ForkedWorkspace implements Workspace {
   /** Goes back to the fork that this worker had before a crash, or in an earlier task. */
   async reopen(): Promise<void> {
     this.#fork = await Fork.find(this.#folder(), this.#author.sessionId);
+    if (this.#fork) this.#mayHaveRunCommands = true;
   }
 
   get root(): string {
@@ -121,6 +124,7 @@ export class ForkedWorkspace implements Workspace {
 
   async recordCommand<T>(command: string, run: () => Promise<T>): Promise<T> {
     if (this.#inPlace) return this.#inPlace.recordCommand(command, run);
+    this.#mayHaveRunCommands = true;
     if (this.#fork && installsPackages(command)) {
       const { origin, root } = this;
       await (this.#detached ??= Promise.all(
@@ -147,7 +151,13 @@ export class ForkedWorkspace implements Workspace {
       (path in fork.extras.copies || fork.extras.mirrors.some((folder) => path.startsWith(`${folder}/`)));
     const exposed = edits.filter(({ path }) => path in fork.extras.copies).map(({ path }) => path);
     const own = edits.filter((edit) => !isOurs(edit) && !skipped.has(edit.path));
-    return { edits: own, renames, others: [...new Set([...ignored, ...skipped.keys(), ...exposed])] };
+    return { tree, edits: own, renames, others: [...new Set([...ignored, ...skipped.keys(), ...exposed])] };
+  }
+
+  async #unfiled(fork: Fork, { tree }: Work, ignored: Edit[]): Promise<Unfiled> {
+    if (!this.#mayHaveRunCommands) return { emptyFolders: [], repositories: [] };
+    const paths = ignored.map(({ path }) => path);
+    return findUnfiled(this.#folder().snapshots, fork, tree, paths);
   }
 
   async #unresolved(edits: Edit[]): Promise<Conflict[]> {
@@ -202,6 +212,7 @@ export class ForkedWorkspace implements Workspace {
         return { conflicts: main.conflicts };
       }
       const extras = await collectExtras(snapshots, fork.root, fork.extras, work.others);
+      const { emptyFolders, repositories } = await this.#unfiled(fork, work, extras.edits);
       const side = await plan(objects, directory, await this.#withLinksHome(extras.edits.filter(isCarried)));
       const steps = [...main.steps, ...side.steps];
       const ids = store.db.transaction(() => {
@@ -215,25 +226,32 @@ export class ForkedWorkspace implements Workspace {
       const fault = failed.find(({ unwritable }) => unwritable);
       if (fault) throw new BarnError("failed", `Could not write ${fault.path}: ${fault.reason}`);
       if (failed.length > 0) return { conflicts: failed };
+      await makeFolders(
+        directory,
+        emptyFolders.filter((path) => carries(path, false)),
+      );
 
       const refused = [...edits, ...extras.edits].filter((edit) => !isCarried(edit));
       const strays = [...extras.strays, ...[...side.conflicts, ...refused].map(({ path }) => path)];
-      return { merged: steps.map(({ path }) => path), remarks: await this.#remarks(fork, strays) };
+      return { merged: steps.map(({ path }) => path), remarks: await this.#remarks(fork, strays, repositories) };
     });
   }
 
-  async #remarks(fork: Fork, strays: string[]): Promise<string[]> {
+  async #remarks(fork: Fork, strays: string[], repositories: string[]): Promise<string[]> {
     const remarks = this.#detached
       ? ["Packages that it installed stayed in its own copy. Run the project's install command to get them."]
       : [];
-    if (strays.length === 0) return remarks;
     const destination = join(this.#folder().home.dir, "kept", `${this.#author.sessionId}-${Date.now()}`);
-    await setAside(fork.root, strays, destination);
-    const names = strays.slice(0, 10).join(", ") + (strays.length > 10 ? ` and ${strays.length - 10} more` : "");
-    return [
-      ...remarks,
-      `Not merged, being protected, too large, or ignored and also changed in the project: ${names}. Kept in ${destination}.`,
-    ];
+    const keep = async (paths: string[], why: string): Promise<void> => {
+      if (paths.length === 0) return;
+      await setAside(fork.root, paths, destination);
+      const names = paths.slice(0, 10).join(", ") + (paths.length > 10 ? ` and ${paths.length - 10} more` : "");
+      remarks.push(`${why}: ${names}. Kept in ${destination}.`);
+    };
+    await keep(strays, "Not merged, being protected, too large, or ignored and also changed in the project");
+    // Its hooks and config would run outside any sandbox, so only the user moves one into the project.
+    await keep(repositories, "A repository's files were merged, but not its history");
+    return remarks;
   }
 
   /** Makes the rest of a merge that a crash cut off. */
@@ -288,9 +306,10 @@ export class ForkedWorkspace implements Workspace {
     const fork = this.#fork;
     if (!fork) return null;
     try {
-      const { edits, others } = await this.#work(fork);
-      const extras = await collectExtras(this.#folder().snapshots, fork.root, fork.extras, others);
-      if (edits.length + extras.edits.length + extras.strays.length > 0) return fork.root;
+      const work = await this.#work(fork);
+      const extras = await collectExtras(this.#folder().snapshots, fork.root, fork.extras, work.others);
+      if (work.edits.length + extras.edits.length + extras.strays.length > 0) return fork.root;
+      if ((await this.#unfiled(fork, work, [])).repositories.length > 0) return fork.root;
     } catch {
       // Not knowing is not the same as clean.
       return fork.root;

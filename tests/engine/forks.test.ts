@@ -216,6 +216,22 @@ test("files in a nested repository, and tracked files that are also ignored, rea
   expect(existsSync(join(barn.project, "sub/.git/HEAD"))).toBe(true);
 });
 
+test("a worker's empty folders arrive, and the history of each repository that it made is kept and named", async () => {
+  const script = `mkdir -p logs/old db/new; git init -q bare; git init -q tmp/lib; echo a > tmp/lib/a.txt
+    for dir in src lib; do git init -q $dir; echo a > $dir/a.txt; git -C $dir add .; git -C $dir commit -qm "In $dir"; done`;
+  await using model = await scriptedModel(byPrompt({ Goal: [callsTools(task("a"))], "<a>": [runs("sh make.sh")] }));
+  const files = { "make.sh": script, "src/a.txt": "a\n", ".gitignore": "tmp\n" };
+  await using barn = await openBarn({ model, files, config: { ...unconfined, protected: ["db/**"] } });
+
+  const { remarks } = await barn.prompt("/goal go");
+
+  expect(barn.files()).toEqual({ ...files, "lib/a.txt": "a\n", "tmp/lib/a.txt": "a\n" });
+  expect(["logs/old", "db"].map((path) => existsSync(join(barn.project, path)))).toEqual([true, false]);
+  const [, names, kept] = /not its history: (.*)\. Kept in (.*)\.$/m.exec(remarks.join("\n"))!;
+  expect(names).toBe("bare/.git, lib/.git, src/.git, tmp/lib/.git");
+  expect(barn.git("-C", join(kept, "src"), "log", "--format=%s")).toBe("In src\n");
+});
+
 test("no merge carries what a command did to a protected file or a config folder", async () => {
   await using model = await scriptedModel(byPrompt({ Goal: [callsTools(task("a"))], "<a>": [runs("sh make.sh")] }));
   const files = {
