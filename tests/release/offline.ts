@@ -1,6 +1,9 @@
 // Run inside a network namespace that has only loopback. Runs a goal in the app and in `barn`, and prints what the kernel
 // counted: there, a try at any other address finds no route, and a look-up of a name is such a try or a datagram.
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { config, files, goal, script } from "../app/crew-goal.ts";
@@ -21,6 +24,12 @@ function counter(group: string, name: string) {
 const counter6 = (name: string) =>
   Number(new RegExp(`^${name}\\s+(\\d+)`, "m").exec(readFileSync("/proc/net/snmp6", "utf8"))![1]);
 
+const counts = () => ({
+  unroutable: counter("Ip", "OutNoRoutes") + counter6("Ip6OutNoRoutes"),
+  datagrams: counter("Udp", "OutDatagrams") + counter6("Udp6OutDatagrams"),
+  refused: counter("Tcp", "AttemptFails"),
+});
+
 await using model = await scriptedModel(script);
 using yard = makeYard({ model, files, config: { ...config, mode: "auto" } });
 const netLog = join(yard.scratch, "net-log.json");
@@ -34,12 +43,15 @@ const netLog = join(yard.scratch, "net-log.json");
 await runBarn(yard, ["run", goal]);
 
 const events = readFileSync(netLog, "utf8").split('"events"')[1];
-console.log(
-  JSON.stringify({
-    answered: model.requests.length,
-    unroutable: counter("Ip", "OutNoRoutes") + counter6("Ip6OutNoRoutes"),
-    datagrams: counter("Udp", "OutDatagrams") + counter6("Udp6OutDatagrams"),
-    refused: counter("Tcp", "AttemptFails"),
-    chromium: [...new Set(events.match(/\b(https?|wss?):\/\/[^"/]+/g))],
-  }),
-);
+const attempts = { ...counts(), chromium: [...new Set(events.match(/\b(https?|wss?):\/\/[^"/]+/g))] };
+
+// The control: one datagram to a socket of our own, and one call at our model's port once it has closed.
+const socket = createSocket("udp4").bind(0, "127.0.0.1");
+await once(socket, "listening");
+socket.send("hay", socket.address().port, "127.0.0.1");
+await once(socket, "message");
+socket.close();
+await model.close();
+await once(connect(Number(new URL(model.origin).port), "127.0.0.1"), "error");
+
+console.log(JSON.stringify({ answered: model.requests.length, attempts, control: counts() }));

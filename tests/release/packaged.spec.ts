@@ -55,8 +55,9 @@ test("started with a bare PATH, it runs a goal with search, the user's tools, th
 test("with a local model, neither the app nor barn tries to reach anything else", async () => {
   const inside = ['ip link set lo up && exec "$@"', "sh", process.execPath, join(import.meta.dirname, "offline.ts")];
   const { stdout } = await promisify(execFile)("unshare", ["-rn", "sh", "-c", ...inside]);
-  const { answered, ...attempts } = JSON.parse(stdout);
+  const { answered, attempts, control } = JSON.parse(stdout);
 
   expect(answered).toBeGreaterThan(0);
   expect(attempts).toEqual({ unroutable: 0, datagrams: 0, refused: 0, chromium: [] });
+  expect(control).toEqual({ unroutable: 0, datagrams: 1, refused: 1 });
 });
