@@ -23,7 +23,7 @@ async function choose(providers: ProviderInfo[]): Promise<Attempt> {
 }
 
 async function complete(client: Client, given: Attempt): Promise<Attempt> {
-  const { providers } = await client.call("provider.list", {});
+  const { providers } = await client.call("provider.list", { directory: given.directory });
   const attempt = given.id || given.url ? { ...given } : { ...given, ...(await choose(providers)) };
   const provider = providers.find(({ id }) => id === attempt.id);
   if (!provider && !attempt.url) return attempt;

@@ -110,8 +110,10 @@ export async function withEngine<T>(
   }
 }
 
+export const folderOf = ({ project = "." }: ProjectFlags): string => project;
+
 export function openProject(engine: Client, flags: ProjectFlags): Promise<Project> {
-  return engine.call("project.open", { path: flags.project ?? "." });
+  return engine.call("project.open", { path: folderOf(flags) });
 }
 
 export function inProject(

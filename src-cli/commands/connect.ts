@@ -1,13 +1,12 @@
 import type { Command } from "commander";
-import { positiveNumber, withEngine } from "../host.ts";
+import { folderOf, positiveNumber, type ProjectFlags, withEngine } from "../host.ts";
 import { printReport } from "../model-output.ts";
 
-interface Flags {
+interface Flags extends ProjectFlags {
   url?: string;
   model?: string;
   timeout?: number;
   save?: boolean;
-  json?: boolean;
 }
 
 export default function define(program: Command): void {
@@ -19,13 +18,15 @@ export default function define(program: Command): void {
     .option("--timeout <seconds>", "how long to wait for an answer", positiveNumber)
     .option("--save", "keep the server as a provider if it passes")
     .option("--json", "print JSON")
-    .action((id: string | undefined, { url, model, timeout, save, json }: Flags) =>
-      withEngine({ json }, async (engine) => {
+    .action((id: string | undefined, flags: Flags) =>
+      withEngine(flags, async (engine) => {
+        const { url, model, timeout, save, json } = flags;
         const report = await engine.call(save ? "provider.connect" : "provider.test", {
           id,
           url,
           model,
           seconds: timeout,
+          directory: folderOf(flags),
         });
         printReport(report, json, save ? "Connected to" : "Reached");
       }),

@@ -2,19 +2,20 @@ import type { Command } from "commander";
 import type { Engine } from "../../src-engine/engine.ts";
 import { BarnError } from "../../src-engine/protocol/errors.ts";
 import { formatPrice, formatSize, type PullProgress } from "../../src-engine/protocol/providers.ts";
-import { hasTerminal, openProject, type ProjectFlags, projectFlags, withEngine } from "../host.ts";
+import { folderOf, hasTerminal, openProject, type ProjectFlags, projectFlags, withEngine } from "../host.ts";
 import { printColumns, printModels, windowLine, yesOrNo } from "../model-output.ts";
 import { print, printable, printJson, progress } from "../output.ts";
 
-interface OllamaFlags {
+interface OllamaFlags extends ProjectFlags {
   provider: string;
   force?: boolean;
-  json?: boolean;
 }
 
 async function list(engine: Engine, provider: string | undefined, flags: ProjectFlags): Promise<void> {
   const all = await engine.call("model.list", { projectId: (await openProject(engine, flags)).id });
-  const models = provider ? await engine.call("provider.models", { id: provider }) : all.models;
+  const models = provider
+    ? await engine.call("provider.models", { id: provider, directory: folderOf(flags) })
+    : all.models;
   if (flags.json) return printJson(models);
   if (models.length > 0) return printModels(models, all.default);
   progress(provider ? `${provider} has no models.` : 'No model is connected. Run "barn provider add".');
@@ -53,8 +54,10 @@ function barOf({ status, completed, total }: PullProgress): string {
 }
 
 /** Takes a model by Ollama's name for it, or as `barn model list` writes it. */
-function ollamaModel(name: string, { provider }: OllamaFlags): { provider: string; model: string } {
-  return { provider, model: name.startsWith(`${provider}/`) ? name.slice(provider.length + 1) : name };
+function ollamaModel(name: string, flags: OllamaFlags): { provider: string; model: string; directory: string } {
+  const { provider } = flags;
+  const model = name.startsWith(`${provider}/`) ? name.slice(provider.length + 1) : name;
+  return { provider, model, directory: folderOf(flags) };
 }
 
 async function pull(engine: Engine, name: string, flags: OllamaFlags): Promise<void> {

@@ -2,11 +2,11 @@ import { type Command, Option } from "commander";
 import type { Engine } from "../../src-engine/engine.ts";
 import { type WireFormat, wireFormats } from "../../src-engine/protocol/providers.ts";
 import { addProvider } from "../add-provider.ts";
-import { hasTerminal, positiveNumber, withEngine } from "../host.ts";
+import { folderOf, hasTerminal, positiveNumber, type ProjectFlags, withEngine } from "../host.ts";
 import { printColumns, printReport } from "../model-output.ts";
 import { print, printJson, progress } from "../output.ts";
 
-interface Flags {
+interface Flags extends ProjectFlags {
   url?: string;
   api?: WireFormat;
   model?: string;
@@ -17,14 +17,15 @@ interface Flags {
   resource?: string;
   timeout?: number;
   clientId?: string;
-  json?: boolean;
 }
 
 const statusWords = { connected: "connected", found: "running, not connected", unreachable: "not answering", off: "" };
 
-async function list(engine: Engine, { json }: Flags): Promise<void> {
-  const { providers, importable } = await engine.call("provider.list", {});
-  if (json) return printJson(providers);
+async function list(engine: Engine, flags: Flags): Promise<void> {
+  const { providers, importable, untrusted } = await engine.call("provider.list", { directory: folderOf(flags) });
+  if (untrusted.length > 0)
+    progress(`Ignored until you trust this project (barn trust): its settings for ${untrusted.join(", ")}.`, "yellow");
+  if (flags.json) return printJson(providers);
   const rows = providers
     .toSorted((a, b) => Number(a.status === "off") - Number(b.status === "off"))
     .map(({ id, label, status, kind, baseUrl, keySource }) => [
@@ -44,7 +45,11 @@ async function add(engine: Engine, id: string | undefined, flags: Flags): Promis
     Object.entries({ region, resource, account_id, gateway_id }).filter(([, value]) => value),
   );
   const how = { terminal: hasTerminal(flags), keyOnStdin: flags.keyStdin };
-  printReport(await addProvider(engine, { id, url, api, model, seconds, fields }, how), flags.json, "Connected to");
+  printReport(
+    await addProvider(engine, { id, url, api, model, seconds, fields, directory: folderOf(flags) }, how),
+    flags.json,
+    "Connected to",
+  );
 }
 
 async function login(engine: Engine, id: string, { clientId }: Flags): Promise<void> {
@@ -69,7 +74,7 @@ export default function define(program: Command): void {
     .command("list", { isDefault: true })
     .description("every provider, and whether it is connected")
     .option("--json", "print JSON")
-    .action((flags: Flags) => withEngine({ json: flags.json }, (engine) => list(engine, flags)));
+    .action((flags: Flags) => withEngine(flags, (engine) => list(engine, flags)));
   testing("add [id]")
     .description("test a key or an address, and save it if it works")
     .option("--key-stdin", "read the key from standard input")
@@ -79,15 +84,14 @@ export default function define(program: Command): void {
     .option("--account-id <id>", "the Cloudflare account")
     .option("--gateway-id <id>", "the Cloudflare AI Gateway")
     .option("--resource <name>", "the Azure OpenAI resource")
-    .action((id: string | undefined, flags: Flags) =>
-      withEngine({ json: flags.json }, (engine) => add(engine, id, flags)),
-    );
+    .action((id: string | undefined, flags: Flags) => withEngine(flags, (engine) => add(engine, id, flags)));
   testing("test [id]")
     .description("report a provider's window, and whether its model can call a tool")
-    .action((id: string | undefined, { model, timeout, json }: Flags) =>
-      withEngine({ json }, async (engine) =>
-        printReport(await engine.call("provider.test", { id, model, seconds: timeout }), json, "Reached"),
-      ),
+    .action((id: string | undefined, flags: Flags) =>
+      withEngine(flags, async (engine) => {
+        const attempt = { id, model: flags.model, seconds: flags.timeout, directory: folderOf(flags) };
+        printReport(await engine.call("provider.test", attempt), flags.json, "Reached");
+      }),
     );
   provider
     .command("login <id>")

@@ -1,7 +1,7 @@
-import { realpath } from "node:fs/promises";
-import { BarnError, messageOf } from "../protocol/errors.ts";
+import { messageOf } from "../protocol/errors.ts";
 import { plural } from "../protocol/format.ts";
 import type { doctorMethods, Finding } from "../protocol/methods/doctor.ts";
+import { realFolder } from "../support/paths.ts";
 import { ripgrep } from "../support/ripgrep.ts";
 import { findBash } from "../tools/environment.ts";
 import { git } from "../workspace/git.ts";
@@ -40,9 +40,11 @@ const checks: Record<Finding["check"], Check> = {
     const setup = await configs.load(directory).catch(() => null);
     if (!setup) return [warning("Not checked, since the config is broken.")];
     const accounts = await providers.accounts();
-    const inUse = (await accounts.list()).providers.filter(({ status }) => /connected|unreachable/.test(status));
+    const inUse = (await accounts.list(directory)).providers.filter(({ status }) =>
+      /connected|unreachable/.test(status),
+    );
     const answers = inUse.map(({ id, label }) =>
-      accounts.liveModels(id).then(
+      accounts.liveModels(id, directory).then(
         (models) => ok(`${label} offers ${plural(models.length, "model")}.`),
         (error: unknown) => warning(messageOf(error)),
       ),
@@ -70,9 +72,7 @@ const checks: Record<Finding["check"], Check> = {
 export default function handlers(services: Services): Handlers<typeof doctorMethods> {
   return {
     async "doctor.run"(input) {
-      const directory = await realpath(input.directory).catch(() => {
-        throw new BarnError("usage", `There is no folder ${input.directory}.`);
-      });
+      const directory = await realFolder(input.directory);
       const findings = (Object.keys(checks) as Finding["check"][]).map(async (check) => {
         const verdicts = await checks[check](services, directory).catch((error: unknown) => [failed(messageOf(error))]);
         return verdicts.map((verdict) => ({ check, ...verdict }));

@@ -82,6 +82,8 @@ export interface ProviderList {
   providers: ProviderInfo[];
   /** Keys in ByteBarn's auth.json that we lack. */
   importable: { path: string; providers: string[] } | null;
+  /** Providers that the project's config describes, and that wait for trust. */
+  untrusted: string[];
   /** Downloads under way. */
   pulls: PullProgress[];
 }

@@ -2,6 +2,7 @@
 import type { Configs } from "../config/configs.ts";
 import type { Credentials } from "../config/credentials.ts";
 import type { ProviderSettings } from "../config/provider-settings.ts";
+import type { Setup } from "../config/setup.ts";
 import { BarnError } from "../protocol/errors.ts";
 import type { Publish } from "../protocol/events.ts";
 import type { Input } from "../protocol/methods.ts";
@@ -15,6 +16,7 @@ import type {
   PullProgress,
 } from "../protocol/providers.ts";
 import type { Environment } from "../support/home.ts";
+import { realFolder } from "../support/paths.ts";
 import { type Attempt, attemptOf } from "./attempt.ts";
 import { checkConnection, detailsOf, infoOf, shownUrl } from "./check.ts";
 import { type Client, explain } from "./client.ts";
@@ -43,6 +45,10 @@ function explained<T>(connection: Connection, work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) =>
     Promise.reject(error instanceof Failure ? new BarnError("failed", explain(error, connection)) : error),
   );
+}
+
+function untrustedIn({ requests }: Setup): string[] {
+  return [...new Set(requests.flatMap(({ key, trusted }) => (!trusted && key[0] === "provider" && key[1]) || []))];
 }
 
 export class Accounts {
@@ -97,9 +103,10 @@ export class Accounts {
     return details;
   }
 
-  async list(): Promise<ProviderList> {
+  async list(directory?: string): Promise<ProviderList> {
     const { models, credentials } = this.#parts;
-    const settings = await this.#settings();
+    const setup = await this.#setup(directory);
+    const { settings } = setup;
     const order = [...providerTable.keys()];
     const connections = (await models.connections(settings)).toSorted(
       (a, b) => order.indexOf(a.id) - order.indexOf(b.id),
@@ -108,13 +115,14 @@ export class Accounts {
     return {
       providers,
       importable: await credentials.importable(),
+      untrusted: untrustedIn(setup),
       pulls: [...this.#pulls.values()].map(({ progress }) => progress),
     };
   }
 
-  async liveModels(id: string): Promise<ModelDetails[]> {
-    const settings = await this.#settings();
-    const connection = await this.#usable(id);
+  async liveModels(id: string, directory?: string): Promise<ModelDetails[]> {
+    const settings = await this.#settings(directory);
+    const connection = await this.#usable(id, directory);
     this.#parts.models.forget(id);
     return this.#withInstalled(connection, await explained(connection, this.#parts.models.live(settings, connection)));
   }
@@ -124,10 +132,16 @@ export class Accounts {
   }
 
   async connect(input: Input<"provider.connect">): Promise<ConnectionReport> {
-    const { attempt, report } = await this.#try(input);
+    const ofProject = await this.#isProjects(input);
+    const { attempt, report } = await this.#try(ofProject ? input : { ...input, directory: undefined });
     if (!report.ok) return report;
     const { connection, changes, credential } = attempt;
     const { id, config } = connection;
+    if (ofProject) {
+      if (credential) await this.#parts.credentials.set(id, credential);
+      this.#changed();
+      return report;
+    }
     await this.#keepingDefault(report.model?.ref, async () => {
       const before = own((await this.#settings()).provider, id);
       if (credential) await this.#parts.credentials.set(id, credential);
@@ -194,8 +208,8 @@ export class Accounts {
     this.#logins.delete(id);
   }
 
-  async pull(provider: string, model: string): Promise<boolean> {
-    const connection = await this.#ollama(provider);
+  async pull(provider: string, model: string, directory?: string): Promise<boolean> {
+    const connection = await this.#ollama(provider, directory);
     const key = `${provider}/${model}`;
     if (this.#pulls.has(key)) throw new BarnError("usage", `${model} is being downloaded already.`);
     const pull = {
@@ -228,8 +242,8 @@ export class Accounts {
     this.#pulls.get(`${provider}/${model}`)?.stop.abort();
   }
 
-  async remove(provider: string, model: string): Promise<void> {
-    const connection = await this.#ollama(provider);
+  async remove(provider: string, model: string, directory?: string): Promise<void> {
+    const connection = await this.#ollama(provider, directory);
     await explained(connection, removeModel(this.#parts.client, connection, model));
     if ((await this.#settings()).model === `${provider}/${model}`)
       await this.#host.configs.patch(null, ["model"], undefined);
@@ -240,8 +254,18 @@ export class Accounts {
     for (const { stop } of [...this.#logins.values(), ...this.#pulls.values()]) stop.abort();
   }
 
-  async #settings(): Promise<ProviderSettings> {
-    return (await this.#host.configs.load(null)).settings;
+  async #setup(directory?: string): Promise<Setup> {
+    return this.#host.configs.load(directory === undefined ? null : await realFolder(directory));
+  }
+
+  async #settings(directory?: string): Promise<ProviderSettings> {
+    return (await this.#setup(directory)).settings;
+  }
+
+  /** Whether this is about a provider that only the project describes, so that its key is all there is to save. */
+  async #isProjects({ id, url, api, directory }: Input<"provider.connect">): Promise<boolean> {
+    if (!id || url || api || providerTable.has(id) || own((await this.#settings()).provider, id)) return false;
+    return (await this.#setup(directory)).layers.some(({ values }) => Object.hasOwn(values["provider"] ?? {}, id));
   }
 
   #changed(): void {
@@ -263,9 +287,12 @@ export class Accounts {
 
   async #try(input: Input<"provider.test">): Promise<{ attempt: Attempt; report: ConnectionReport }> {
     const { client, credentials, models } = this.#parts;
-    const settings = await this.#settings();
+    const setup = await this.#setup(input.directory);
+    const { settings } = setup;
     const id =
       input.id ?? (input.url ? undefined : (settings.model || (await this.modelList(settings)).default)?.split("/")[0]);
+    if (id && !own(settings.provider, id) && !providerTable.has(id) && untrustedIn(setup).includes(id))
+      throw new BarnError("config", `${id} is this project's provider, and is ignored until you run "barn trust".`);
     const attempt = await attemptOf(
       { env: this.#host.env, client, settings, saved: await credentials.all() },
       { ...input, id },
@@ -277,14 +304,14 @@ export class Accounts {
     return { attempt, report };
   }
 
-  async #usable(id: string): Promise<Connection> {
-    const connection = await this.#parts.models.connection(await this.#settings(), id);
+  async #usable(id: string, directory?: string): Promise<Connection> {
+    const connection = await this.#parts.models.connection(await this.#settings(directory), id);
     if (connection.problem) throw new BarnError("config", connection.problem);
     return connection;
   }
 
-  async #ollama(id: string): Promise<Connection> {
-    const connection = await this.#usable(id);
+  async #ollama(id: string, directory?: string): Promise<Connection> {
+    const connection = await this.#usable(id, directory);
     if (connection.api !== "ollama")
       throw new BarnError(
         "usage",

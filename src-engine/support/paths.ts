@@ -1,5 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { BarnError } from "../protocol/errors.ts";
 
 const MAX_LINKS = 40;
 
@@ -49,4 +51,11 @@ export function expandTilde(path: string, userDir: string): string {
 /** With forward slashes on every system, as rules and globs are written. */
 export function slashed(path: string): string {
   return sep === "/" ? path : path.replaceAll(sep, "/");
+}
+
+/** The real path of a folder that the user named. */
+export function realFolder(path: string): Promise<string> {
+  return realpath(path).catch(() => {
+    throw new BarnError("usage", `There is no folder ${path}.`);
+  });
 }

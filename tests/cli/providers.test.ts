@@ -28,6 +28,27 @@ test("a provider is added with a key from standard input, made the default, test
   expect(JSON.parse((await barn("model list --json")).stdout).map(({ ref }) => ref)).toEqual(["mock/m"]);
 });
 
+test("a project's provider is listed, tested and given a key once it is trusted, and stays out of the user's config", async () => {
+  await using model = await scriptedModel([]);
+  await using farm = await scriptedModel(() => callsTool("write", {}));
+  const config = { model: "farm/m", provider: { farm: { base_url: farm.origin } } };
+  using yard = makeYard({ model, files: { ".barn/config.json": JSON.stringify(config) } });
+  const barn = (line: string, input?: string) => runBarn(yard, line.split(" "), input);
+  const own = () => readFileSync(join(yard.home, "config.json"), "utf8");
+  const before = own();
+
+  const untrusted = await barn("provider list");
+  expect([untrusted.stdout.includes("farm"), untrusted.stderr]).toEqual([false, expect.stringMatching(/trust.*farm/)]);
+  expect(await barn("provider test farm")).toMatchObject({ code: 2, stderr: expect.stringContaining("barn trust") });
+  expect(farm.requests).toEqual([]);
+
+  expect((await barn("provider list --trust")).stdout).toMatch(/farm +farm +connected/);
+  expect((await barn("provider add farm --key-stdin --trust", "farm-key-123")).code).toBe(0);
+  expect(JSON.parse((await barn("connect --json --trust")).stdout)).toMatchObject({ provider: "farm", ok: true });
+  expect(farm.requests.at(-1)!.headers.authorization).toBe("Bearer farm-key-123");
+  expect(own()).toBe(before);
+});
+
 test("a failed test exits with 1, and a wrong call with 2", async () => {
   await using model = await scriptedModel([{ status: 401, body: { error: "No" } }]);
   using yard = makeYard({ model });

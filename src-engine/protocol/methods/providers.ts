@@ -15,11 +15,14 @@ import {
 const text = z.string().trim().min(1).max(8192);
 const projectId = z.string().optional();
 const id = text;
-const ollamaModel = z.object({ provider: id.default("ollama"), model: text });
+/** A folder whose trusted config counts too. It need not be a project that was opened. */
+const directory = z.string().optional();
+const ollamaModel = z.object({ provider: id.default("ollama"), model: text, directory });
 
 /** A provider by id, a server by its address, or both. With neither, the provider of the default model. */
 const attempt = z.object({
   id: id.optional(),
+  directory,
   url: text.optional(),
   api: z.enum(wireFormats).optional(),
   key: text.regex(/^[!-~]+$/, "A key has no spaces or special characters. Copy it again.").optional(),
@@ -40,9 +43,9 @@ export const providerMethods = {
   "model.cancelPull": method(() => ollamaModel).returns<void>(),
   "model.remove": method(() => ollamaModel).returns<void>(),
 
-  "provider.list": method(() => z.object({})).returns<ProviderList>(),
+  "provider.list": method(() => z.object({ directory })).returns<ProviderList>(),
   /** Asked of the provider now. */
-  "provider.models": method(() => z.object({ id })).returns<ModelDetails[]>(),
+  "provider.models": method(() => z.object({ id, directory })).returns<ModelDetails[]>(),
   /** Lists the models, and asks one of them to call a tool. Saves nothing. */
   "provider.test": method(() => attempt).returns<ConnectionReport>(),
   /** The same test. What was given is saved if it passes. */
