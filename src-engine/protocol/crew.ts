@@ -30,6 +30,8 @@ export type Beat = BeatBody & { seq: number; at: number };
 export interface Member {
   id: string;
   agent: string;
+  /** How many workers of the same agent joined before it. */
+  twin: number;
   description: string;
   model: string;
   look: Look;
@@ -98,7 +100,8 @@ export function reduceCrew(crew: CrewView, beat: Beat): CrewView {
       } as const;
       const live = { ...crew, startedAt: crew.startedAt ?? since, endedAt: null, outcome: null };
       if (crew.lead?.id === id || crew.workers.some((worker) => worker.id === id)) return update(live, id, () => fresh);
-      const member = { ...fresh, tokens: 0, cost: null };
+      const twin = crew.workers.filter((worker) => worker.agent === agent).length;
+      const member = { ...fresh, twin, tokens: 0, cost: null };
       return beat.lead ? { ...live, lead: member } : { ...live, workers: [...crew.workers, member] };
     }
     case "activity":

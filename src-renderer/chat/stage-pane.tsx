@@ -5,7 +5,8 @@ import { formatClock, formatCost } from "../../src-engine/protocol/format.ts";
 import { showQuestion } from "../questions/show-question.ts";
 import { OutcomeBadge } from "../review/outcome.tsx";
 import { useChat } from "../state/chat.ts";
-import { useTimeline } from "../state/crew.ts";
+import { useReplay, useTimeline } from "../state/crew.ts";
+import type { Replay } from "../state/crew.ts";
 import { useLayout } from "../state/layout.ts";
 import { openSession, useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -30,16 +31,17 @@ function Clock({ since }: { since: number }) {
   return formatClock(useNow() - since);
 }
 
-function Summary({ runId }: { runId: string }) {
-  const { workers, startedAt, endedAt, outcome, todos, cost } = useTimeline(runId).crew;
+function Summary({ replay: { crew, time } }: { replay: Replay }) {
+  const { workers, startedAt, outcome, todos, cost } = crew;
+  const until = crew.endedAt ?? time;
   const grouped = Object.groupBy(workers, groupOf);
   const counts = groups.map((group) => (grouped[group] ? `${grouped[group].length} ${group} · ` : ""));
   return (
     <>
-      {outcome && <OutcomeBadge outcome={outcome} />}
+      {outcome ? <OutcomeBadge outcome={outcome} /> : time !== null && <span className="badge">Replay</span>}
       <span className="grow truncate">
         {counts.join("")}
-        {startedAt !== null && (endedAt === null ? <Clock since={startedAt} /> : formatClock(endedAt - startedAt))}
+        {startedAt !== null && (until === null ? <Clock since={startedAt} /> : formatClock(until - startedAt))}
         {cost !== null && ` · ${formatCost(cost)}`}
         {!outcome && todos.current && ` · ${todos.current}`}
       </span>
@@ -58,6 +60,8 @@ function Pane({ runId }: { runId: string }) {
   const selectedId = useWorkspace((state) => state.sessionId);
   const full = stage === "full";
   const collapsed = stage === "collapsed";
+  const replay = useReplay(runId);
+  if (collapsed && replay.time !== null) replay.setTime(null);
   return (
     <>
       {stage === "open" && (
@@ -72,7 +76,7 @@ function Pane({ runId }: { runId: string }) {
       )}
       <div className={`stage-pane ${stage}`} style={stage === "open" ? { flexBasis: height } : undefined}>
         <div className="stage-summary row">
-          <Summary runId={runId} />
+          <Summary replay={replay} />
           <IconButton
             small
             icon={full ? Minimize2 : Maximize2}
@@ -90,8 +94,7 @@ function Pane({ runId }: { runId: string }) {
           <div className="stage-box">
             <Boundary>
               <CrewStage
-                key={runId}
-                runId={runId}
+                replay={replay}
                 selectedId={selectedId}
                 onOpenSession={showSession}
                 onAnswer={(id) => void showQuestion(id)}
@@ -109,7 +112,7 @@ function LatestCrew({ latestId }: { latestId: string }) {
   const runId = useChat(
     (chat) => chat.stageRunId ?? (hasWorkers ? latestId : chat.runs.findLast(({ kind }) => kind === "goal")?.id),
   );
-  return runId && <Pane runId={runId} />;
+  return runId && <Pane key={runId} runId={runId} />;
 }
 
 /** Shows the run that the user picked, else the latest if it has workers, else the latest goal. */

@@ -1,7 +1,6 @@
 import { History } from "lucide-react";
-import { useMemo, useState } from "react";
-import { crewAt } from "../../src-engine/protocol/crew.ts";
-import { useTimeline } from "../state/crew.ts";
+import { useState } from "react";
+import type { Replay } from "../state/crew.ts";
 import { Button } from "../ui/button.tsx";
 import { Farmyard } from "./farmyard.tsx";
 import { useLingering } from "./linger.ts";
@@ -9,7 +8,7 @@ import { Timeline } from "./timeline.tsx";
 import "./stage.css";
 
 interface CrewStageProps {
-  runId: string;
+  replay: Replay;
   /** The session that is open. */
   selectedId: string | null;
   onOpenSession(sessionId: string): void;
@@ -18,14 +17,10 @@ interface CrewStageProps {
 }
 
 /** Fills the box that it is given. */
-export function CrewStage({ runId, ...handlers }: CrewStageProps) {
-  const { beats, crew: latest } = useTimeline(runId);
-  const [time, setTime] = useState<number | null>(null);
+export function CrewStage({ replay, ...handlers }: CrewStageProps) {
+  const { beats, hasEnded, time, setTime } = replay;
   const [replayed, setReplayed] = useState(false);
-  const hasEnded = beats.at(-1)?.type === "ended";
-  if (!hasEnded && time !== null) setTime(null);
-  const stored = useMemo(() => (time === null ? latest : crewAt(beats, time)), [beats, latest, time]);
-  const crew = useLingering(stored, time);
+  const crew = useLingering(replay.crew, time);
   function close(): void {
     setTime(null);
     setReplayed(true);
@@ -35,7 +30,7 @@ export function CrewStage({ runId, ...handlers }: CrewStageProps) {
       <section aria-label="Crew stage">
         <Farmyard crew={crew} time={time} {...handlers} />
       </section>
-      {time !== null && <Timeline beats={beats} time={time} cost={crew.cost} onSeek={setTime} onClose={close} />}
+      {time !== null && <Timeline beats={beats} time={time} onSeek={setTime} onClose={close} />}
       {hasEnded && time === null && (
         <Button
           small

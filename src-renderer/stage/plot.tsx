@@ -11,7 +11,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Menu } from "../ui/menu.tsx";
 import type { MenuItem } from "../ui/menu.tsx";
 import { TextForm } from "../ui/text-form.tsx";
-import { fullStatus, isUnverified, shortStatus } from "./status.ts";
+import { fullStatus, isUnverified, nameOf, shortStatus } from "./status.ts";
 
 interface PlotProps {
   member: Member;
@@ -25,12 +25,12 @@ interface PlotProps {
   onAnswer(sessionId: string): void;
 }
 
-function writeTo({ id, agent }: Member): void {
+function writeTo(member: Member): void {
   async function send(text: string): Promise<void> {
-    if (await attempt(engine.call("session.prompt", { sessionId: id, text }))) closeDialog();
+    if (await attempt(engine.call("session.prompt", { sessionId: member.id, text }))) closeDialog();
   }
   showDialog(
-    <Dialog title={`Message ${agent}`}>
+    <Dialog title={`Message ${nameOf(member)}`}>
       <TextForm label="Message" verb="Send" onSubmit={(text) => void send(text)} onCancel={closeDialog} />
     </Dialog>,
   );
@@ -51,7 +51,8 @@ function Details({ member }: { member: Member }) {
 
 /** The button, label, menu and hover card that lie over one animal. */
 export function Plot({ member, isLead, isLive, selected, roomy, box, onOpen, onAnswer }: PlotProps) {
-  const { id, agent, description, state } = member;
+  const { id, description, state } = member;
+  const name = nameOf(member);
   const cardId = useId();
   const card = useRef<HTMLDivElement>(null);
   const items: MenuItem[] = [{ label: "Open its session", icon: SquareArrowOutUpRight, run: () => onOpen(id) }];
@@ -81,7 +82,7 @@ export function Plot({ member, isLead, isLive, selected, roomy, box, onOpen, onA
       <button
         type="button"
         className="plot-button"
-        aria-label={`${agent}, ${fullStatus(member)}`}
+        aria-label={`${name}, ${fullStatus(member)}`}
         aria-describedby={cardId}
         aria-current={selected}
         onClick={activate}
@@ -94,7 +95,7 @@ export function Plot({ member, isLead, isLive, selected, roomy, box, onOpen, onA
         onKeyDown={({ key }) => key === "Escape" && hideCard()}
       />
       <span className="plot-label" aria-hidden onClick={activate} onContextMenu={openMenu}>
-        <strong className="truncate">{agent}</strong>
+        <strong className="truncate">{name}</strong>
         {roomy && !isLead && <span className="plot-task truncate">{description}</span>}
         <span className="plot-status truncate">{shortStatus(member)}</span>
       </span>

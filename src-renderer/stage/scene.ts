@@ -146,7 +146,7 @@ export function sceneAt(crew: CrewView, time: number, { layout, style, dark, sti
     (isWalking ? walkers : pieces).set(member.id, {
       x: Math.round(plot.x + (site.x + 14 - plot.x) * away) - CHARACTER / 2,
       y: Math.round(plot.y + (layout.barn.y + 4 - plot.y) * away) - FIGURE.height,
-      picture: figure(costumeOf(member.agent, member.look, style), act, step),
+      picture: figure(costumeOf(member.agent, member.look, style, member.twin), act, step),
     });
   }
 

@@ -17,6 +17,11 @@ const words: Record<Member["state"], string> = {
   conflict: "not merged",
 };
 
+/** "general", then "general 2". */
+export function nameOf({ agent, twin }: Member): string {
+  return twin > 0 ? `${agent} ${twin + 1}` : agent;
+}
+
 /** A lead whose goal no check proved has finished, but has earned no tick. */
 export function isUnverified({ state, label }: Member): boolean {
   return state === "done" && label === "unverified";

@@ -9,6 +9,7 @@ import { lanesOf, spanKinds, timeIn } from "./lanes.ts";
 import type { Lane } from "./lanes.ts";
 import { useTicks } from "./motion.ts";
 import { SETTLE_MS, STRIDE_MS } from "./scene.ts";
+import { nameOf } from "./status.ts";
 
 /** A longer run is played faster, so that it takes this long. */
 const LONGEST_REPLAY_MS = 30_000;
@@ -16,7 +17,6 @@ const LONGEST_REPLAY_MS = 30_000;
 interface TimelineProps {
   beats: Beat[];
   time: number;
-  cost: number | null;
   onSeek(time: number): void;
   onClose(): void;
 }
@@ -26,7 +26,7 @@ const Lanes = memo(function Lanes({ lanes, start, length }: { lanes: Lane[]; sta
   return lanes.map(({ member, spans, busyMs }) => (
     <div key={member.id} className="lane" role="row">
       <span className="truncate" role="rowheader" title={member.description}>
-        {member.agent} <span className="faint">{member.description}</span>
+        {nameOf(member)} <span className="faint">{member.description}</span>
       </span>
       <span className="lane-track" aria-hidden>
         {spans.map(({ kind, from, to }) => (
@@ -61,7 +61,7 @@ const Legend = memo(function Legend({ lanes }: { lanes: Lane[] }) {
   );
 });
 
-export function Timeline({ beats, time, cost, onSeek, onClose }: TimelineProps) {
+export function Timeline({ beats, time, onSeek, onClose }: TimelineProps) {
   const [playing, setPlaying] = useState(true);
   const lanes = useMemo(() => lanesOf(beats), [beats]);
   const start = beats[0]?.at ?? 0;
@@ -101,7 +101,6 @@ export function Timeline({ beats, time, cost, onSeek, onClose }: TimelineProps) 
           />
           <span className="figure">
             {formatClock(elapsed)} / {formatClock(length)}
-            {cost !== null && ` · ${formatCost(cost)}`}
           </span>
         </span>
         <input

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { crewAt, emptyCrew } from "../../src-engine/protocol/crew.ts";
 import type { Beat, CrewView } from "../../src-engine/protocol/crew.ts";
 import { engine } from "./engine.ts";
@@ -47,4 +47,21 @@ export function useTimeline(runId: string): Timeline {
     };
   }, [runId]);
   return known.runId === runId ? known.timeline : none;
+}
+
+export interface Replay extends Timeline {
+  hasEnded: boolean;
+  /** The moment that `crew` is at, or null for now. */
+  time: number | null;
+  setTime(time: number | null): void;
+}
+
+/** A run's crew as it is now, or at any moment once the run has ended. */
+export function useReplay(runId: string): Replay {
+  const { beats, crew: latest } = useTimeline(runId);
+  const [time, setTime] = useState<number | null>(null);
+  const hasEnded = beats.at(-1)?.type === "ended";
+  if (!hasEnded && time !== null) setTime(null);
+  const crew = useMemo(() => (time === null ? latest : crewAt(beats, time)), [beats, latest, time]);
+  return { beats, crew, hasEnded, time, setTime };
 }

@@ -46,6 +46,7 @@ for (const count of [1, 4, 16, 32]) {
     const { page } = await launch(yard);
     await send(page, "/goal raise");
     await expect(animal(page, /thinking|sleep 600|done/)).toHaveCount(count);
+    expect(new Set(await page.locator(".plot-label strong").allTextContents()).size).toBe(count + 1);
     for (const theme of ["dark", "light"]) {
       configure(yard, { theme });
       await expect(page.locator("html")).toHaveAttribute("data-theme", theme);
@@ -89,11 +90,11 @@ test("each state is named, and an animal can be opened, answered, messaged and s
     /^orchestrator, waiting for the crew/,
     /^explore, thinking/,
     /^tester, working, .*sleep 600/,
-    /^general, needs you/,
+    /^general( \d)?, needs you/,
     /^research, retrying/,
-    /^general, failed/,
+    /^general( \d)?, failed/,
     /^reviewer, done/,
-    /^general, queued, waiting for shell/,
+    /^general \d, queued, waiting for shell/,
   ]) {
     await expect(animal(page, name)).toBeVisible();
   }
@@ -107,7 +108,7 @@ test("each state is named, and an animal can be opened, answered, messaged and s
   await expect(animal(page, /^reviewer/)).toHaveAttribute("aria-current", "true");
   await animal(page, /needs you/).click();
   await button(page, "Allow once").click();
-  await expect(animal(page, /^general, done, merged 1 file/)).toBeVisible();
+  await expect(animal(page, /^general( \d)?, done, merged 1 file/)).toBeVisible();
 
   await animal(page, /^explore/).click({ button: "right" });
   await page.getByRole("menuitem", { name: "Send a message" }).click();
@@ -123,7 +124,7 @@ test("each state is named, and an animal can be opened, answered, messaged and s
   for (const key of ["ArrowRight", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.getByRole("menuitem", { name: "Stop this worker" }).press("Enter");
   await expect(animal(page, /^tester, stopped/)).toBeVisible();
-  await expect(animal(page, /^general, skipped/)).toBeVisible();
+  await expect(animal(page, /^general \d, skipped/)).toBeVisible();
   await expect(animal(page, /^explore, thinking/)).toBeVisible();
 });
 
@@ -174,9 +175,12 @@ test("a finished goal is replayed from its foundation to its roof", async ({ pre
   await lanes.nth(1).locator("[data-kind=tools]").first().click();
   await expect(animal(page, /^general, working, .*sleep 1/)).toBeVisible();
   await expect(animal(page, /^tester, queued/)).toBeVisible();
+  const headline = page.locator(".stage-summary");
+  await expect(headline).toHaveText(/^Replay1 working · 1 queued · 0:0\d · \$0\.[01]\d$/);
   await inspect(page, "stage-replay");
   await page.getByRole("slider", { name: "Time" }).press("End");
   await expect(animal(page, /^tester, done/)).toBeVisible();
+  await expect(headline).toHaveText(/^Verified2 done · 0:\d\d · \$0\.3\d$/);
   await page.getByRole("slider", { name: "Time" }).press("Home");
   await expect(animal(page, /^tester/)).toBeHidden();
 

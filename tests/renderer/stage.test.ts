@@ -136,3 +136,8 @@ test("a lane accounts for an agent's time", () => {
   expect(spans.map(({ kind }) => kind)).toEqual(["idle", "model", "you", "tools"]);
   expect(busyMs).toBe(30_000);
 });
+
+test.each(["general", "tester", "reviewer", "planner", "build"])("eight workers of %s all look different", (agent) => {
+  const looks = Array.from({ length: 8 }, (_, twin) => figure(costumeOf(agent, {}, "farm", twin), "idle", 0));
+  expect(new Set(looks.map(({ pixels }) => pixels.join())).size).toBe(8);
+});

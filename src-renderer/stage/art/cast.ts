@@ -17,6 +17,8 @@ export interface Costume {
   species: string;
   accessory: Accessory;
   color: string;
+  /** Worn as well, to tell apart workers of one agent. */
+  favour?: { accessory: Accessory; color: string };
 }
 
 const styles = {
@@ -63,8 +65,18 @@ export function dyeOf(color = ""): string | undefined {
   return /^#[\da-f]{6}$/i.test(color) ? color : undefined;
 }
 
+/** Strong colours, each far from the one before. */
+const favourDyes = ["#e0453a", "#3f8cf0", "#f5c02e", "#a85ce0", "#2fb8a6", "#f58232", "#f276b4"];
+
+/** Something that the accessory leaves room for, in a colour of its own. */
+function favourOf(twin: number, worn: Accessory): Costume["favour"] {
+  const onHead: Accessory[] = ["none", "glasses", "scarf"].includes(worn) ? ["hat", "bow"] : [];
+  const free = worn === "scarf" ? onHead : [...onHead, "scarf" as const];
+  return { accessory: pick(free, twin - 1), color: pick(favourDyes, twin - 1) };
+}
+
 /** What the look leaves out, or names wrongly, comes from the agent's name. */
-export function costumeOf(agent: string, look: Look, style: CrewStyle): Costume {
+export function costumeOf(agent: string, look: Look, style: CrewStyle, twin = 0): Costume {
   const name = agent.trim().toLowerCase();
   const hash = hashOf(name);
   const species = speciesOf(style);
@@ -75,9 +87,11 @@ export function costumeOf(agent: string, look: Look, style: CrewStyle): Costume 
     pick<Accessory>(["none", "glasses", "hat", "scarf", "bow"], hash >>> 8),
   ];
   const wanted = look.species?.trim().toLowerCase() ?? "";
+  const worn = accessories.find((known) => known === look.accessory?.trim().toLowerCase()) ?? accessory;
   return {
     species: heads.has(wanted) ? wanted : pick(species, place),
-    accessory: accessories.find((known) => known === look.accessory?.trim().toLowerCase()) ?? accessory,
+    accessory: worn,
     color: dyeOf(look.color) ?? pick(dyes, hash >>> 16),
+    ...(twin > 0 && { favour: favourOf(twin, worn) }),
   };
 }

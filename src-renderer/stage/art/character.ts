@@ -63,7 +63,7 @@ export function eyeRowOf(species: string): number {
 }
 
 /** The head with its eyes and accessory, where it sits on a standing character. */
-export const portrait = remembered(200, ({ species, accessory }: Costume, eyes?: Pose["eyes"]): Picture => {
+export const portrait = remembered(200, ({ species, accessory, favour }: Costume, eyes?: Pose["eyes"]): Picture => {
   const picture = blank(CHARACTER, CHARACTER);
   const head = named(heads, species);
   const { hat, iris = "ink", eyes: open = "bead" } = head.notes;
@@ -71,11 +71,13 @@ export const portrait = remembered(200, ({ species, accessory }: Costume, eyes?:
   const rows = head.rows.map((row) => row.replace(/(.)oo/g, "$1$1$1"));
   place(picture, { ...head, rows }, HEAD_LEFT, topOf(head));
   for (const column of EYE_COLUMNS) place(picture, named(rig, `eyes-${eyes ?? open}`), column, eyeRow, { f: iris });
-  if (accessory !== "none") {
-    const worn = named(rig, accessory);
-    const anchors: Record<string, number> = { top: eyeRow - Number(hat ?? 5), eyes: eyeRow, neck: CHIN + 1 };
-    place(picture, worn, 0, anchors[worn.notes["on"] ?? "top"]);
+  const anchors: Record<string, number> = { top: eyeRow - Number(hat ?? 5), eyes: eyeRow, neck: CHIN + 1 };
+  function wear(name: string, materials?: Record<string, string>): void {
+    const worn = named(rig, name);
+    place(picture, worn, 0, anchors[worn.notes["on"] ?? "top"], materials);
   }
+  if (accessory !== "none") wear(accessory);
+  if (favour) wear(favour.accessory, { a: favour.color, b: "cream" });
   return picture;
 });
 

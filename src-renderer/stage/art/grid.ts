@@ -52,7 +52,7 @@ const INK = tonesOf("ink")[1];
 const FIXED: Record<string, number> = { "#": INK, w: tonesOf("milk")[0], p: rgb("#f58f95") };
 const MATERIALS = "abcdefgh";
 
-/** The picture has a margin of one pixel, for the outline. `materials` adds to those that the grid names. */
+/** The picture has a margin of one pixel, for the outline. `materials` go over those that the grid names. */
 export function paint({ name, notes, rows }: Grid, materials: Record<string, string> = {}): Picture {
   const cell = (x: number, y: number): string => rows[y]?.[x] ?? ".";
   const isEmpty = (x: number, y: number): boolean => cell(x, y) === ".";
@@ -77,7 +77,7 @@ export function paint({ name, notes, rows }: Grid, materials: Record<string, str
     if (fixed) return fixed;
     const light = MATERIALS[Number(mark) - 1];
     const letter = light ?? mark.toLowerCase();
-    const material = notes[letter] ?? materials[letter];
+    const material = materials[letter] ?? notes[letter];
     if (!material) throw new Error(`The sprite ${name} names no material for "${mark}".`);
     return tonesOf(material)[light ? 0 : mark === letter ? toneAt(x, y) : 2];
   }
