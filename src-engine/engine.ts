@@ -36,7 +36,7 @@ export interface EngineOptions {
   tuning?: Tuning;
   /** Watches config files for changes. Default: as `resident`. */
   watch?: boolean;
-  /** Project memory is off, and chats are deleted when the engine closes. */
+  /** Project memory is off, and every new chat is private. */
   stateless?: boolean;
   /** Logs every event, and not only faults. */
   debug?: boolean;
@@ -67,9 +67,8 @@ export function openEngine(options: EngineOptions): Engine {
   } = options;
   const home = { ...findHome(env), systemProxy: options.systemProxy };
   const store = new Store(home.dir);
-  if (stateless) store.db.get("PRAGMA secure_delete = ON");
   const endCheckpoints = resident ? checkpointAside(store.db) : undefined;
-  const { publish, subscribe } = openBus(store, resident, stateless);
+  const { publish, subscribe } = openBus(store, resident);
   const closing = new AbortController();
   const configs = new Configs(home, { trust, watch, overrides }, publish);
   const log = startLog(home, configs, subscribe, options.debug ?? false);
@@ -94,13 +93,13 @@ export function openEngine(options: EngineOptions): Engine {
     onClose: (dispose) => void disposals.push(dispose),
   });
   recover(crew);
-  const forgetting = runs.forgetEphemeral((owner) => !store.owners.isAlive(owner)).catch(log.fault);
+  const forgetting = runs.forgetPrivate((owner) => !store.owners.isAlive(owner)).catch(log.fault);
   if (resident) void call("queue.wake", {}).catch(log.fault);
 
   async function close(): Promise<void> {
     closing.abort();
     await Promise.all([runs.close(), forgetting]);
-    if (stateless) await runs.forgetEphemeral((owner) => store.owners.isSelf(owner));
+    await runs.forgetPrivate((owner) => store.owners.isSelf(owner));
     await Promise.allSettled([...disposals.map(async (dispose) => dispose()), toolbox.close(), workspaces.close()]);
     await Promise.all([log.close(), endCheckpoints?.()]);
     providers.close();

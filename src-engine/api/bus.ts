@@ -7,7 +7,7 @@ export interface Bus {
 }
 
 /** Delivers events in this process. Those that another window should show also go to the engines behind those windows. */
-export function openBus(store: Store, resident: boolean, stateless: boolean): Bus {
+export function openBus(store: Store, resident: boolean): Bus {
   const listeners = new Set<(event: EngineEvent) => void>();
   const deliver: Publish = (event) => listeners.forEach((listener) => listener(event));
   /** What was last relayed of each session and run: their counters change at every step, and are not news. */
@@ -16,10 +16,11 @@ export function openBus(store: Store, resident: boolean, stateless: boolean): Bu
     relayed.get(id) !== state && Boolean(relayed.set(id, state));
 
   function travels(event: EngineEvent): boolean {
-    if (event.type === "run.updated") return hasChanged(event.run.id, event.run.status);
+    if (event.type === "run.updated")
+      return hasChanged(event.run.id, event.run.status) && !store.sessions.find(event.run.sessionId)?.private;
     if (event.type === "session.updated") {
       const { id, parentId, title, archived, updatedAt } = event.session;
-      return parentId === null && hasChanged(id, `${updatedAt} ${archived} ${title}`);
+      return parentId === null && !event.session.private && hasChanged(id, `${updatedAt} ${archived} ${title}`);
     }
     return ["project.updated", "project.forgotten", "session.deleted", "queue.changed", "routine.paused"].includes(
       event.type,
@@ -40,7 +41,7 @@ export function openBus(store: Store, resident: boolean, stateless: boolean): Bu
 
   return {
     publish(event) {
-      if (!stateless && travels(event)) store.relay.send(event);
+      if (travels(event)) store.relay.send(event);
       deliver(event);
     },
     subscribe(listener) {

@@ -56,23 +56,23 @@ export default function handlers(services: Services): Handlers<typeof sessionMet
   return {
     "session.list": ({ projectId = null, archived }) =>
       store.sessions.select(
-        "WHERE parentId IS NULL AND id NOT IN (SELECT id FROM ephemeral) AND projectId = COALESCE(?, projectId) AND archived = ? ORDER BY updatedAt DESC, id DESC",
+        "WHERE parentId IS NULL AND id NOT IN (SELECT id FROM ephemeral WHERE owner != ?) AND projectId = COALESCE(?, projectId) AND archived = ? ORDER BY updatedAt DESC, id DESC",
+        store.owners.self,
         projectId,
         Number(archived),
       ),
 
-    async "session.create"({ projectId, directory: typed, agent = "build", model = null, mode }) {
+    async "session.create"({ projectId, directory: typed, agent = "build", model = null, mode, private: isPrivate }) {
       const directory = realFolder(services, typed ?? projectPath(services, projectId));
       const { settings } = await configs.load(directory);
-      const session = journal.createSession({
+      return journal.createSession({
         projectId,
         directory,
         agent: await primaryAgent(directory, agent),
         model,
         mode: mode ?? settings.mode,
+        private: isPrivate || services.stateless,
       });
-      if (services.stateless) store.db.run("INSERT INTO ephemeral VALUES (?, ?)", session.id, store.owners.self);
-      return session;
     },
 
     "session.get"({ sessionId }) {

@@ -24,7 +24,7 @@ function unrecorded(root: string): Workspace {
 }
 
 export default function handlers(services: Services): Handlers<typeof toolboxMethods> {
-  const { home, store, configs, toolbox, journal, runs } = services;
+  const { home, configs, toolbox, journal, runs } = services;
   const credentials = new Credentials(home);
 
   async function list(projectId: string | undefined): Promise<(ToolInfo & { owner: string | null })[]> {
@@ -64,8 +64,14 @@ export default function handlers(services: Services): Handlers<typeof toolboxMet
         origins: [],
       };
       const tools = await toolbox.open({ agent, setup, attended: false, subagent: false, extra: [] });
-      const { id } = journal.createSession({ projectId, directory, agent: "build", model: null, mode: "ask" });
-      store.db.run("INSERT INTO ephemeral VALUES (?, ?)", id, store.owners.self);
+      const { id } = journal.createSession({
+        projectId,
+        directory,
+        agent: "build",
+        model: null,
+        mode: "ask",
+        private: true,
+      });
       const context: ToolContext = {
         sessionId: id,
         rootId: id,

@@ -63,6 +63,7 @@ export class Lead {
       attended: run.attended,
       subagent: false,
       extra,
+      session: seat.session,
     });
   }
 

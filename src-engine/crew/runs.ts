@@ -298,10 +298,13 @@ export class Runs {
     for (const id of ids) journal.publish({ type: "session.deleted", sessionId: id });
   }
 
-  /** Deletes the chats of stateless engines. */
-  async forgetEphemeral(isOver: (owner: string) => boolean): Promise<void> {
-    const chats = this.#services.store.db.all<{ id: string; owner: string }>("SELECT * FROM ephemeral");
-    for (const { id, owner } of chats) if (isOver(owner)) await this.delete(id);
+  /** Deletes the private chats of engines that have ended. */
+  async forgetPrivate(isOver: (owner: string) => boolean): Promise<void> {
+    const { sessions } = this.#services.store;
+    for (const { id } of sessions.privateChats().filter(({ owner }) => isOver(owner))) {
+      sessions.wipeDeleted();
+      await this.delete(id);
+    }
   }
 
   /** Leaves every run ready to resume. */

@@ -115,8 +115,15 @@ async function work(
   check: string | undefined,
 ): Promise<Ending> {
   const { store, toolbox } = run.services;
-  const { agent } = seat;
-  const tools = await toolbox.open({ agent, setup: run.setup, attended: run.attended, subagent: true, extra: [] });
+  const { agent, session } = seat;
+  const tools = await toolbox.open({
+    agent,
+    session,
+    setup: run.setup,
+    attended: run.attended,
+    subagent: true,
+    extra: [],
+  });
   const beforeStep = (): void =>
     workspace.news.splice(0).forEach((text) => seat.note("info", text, `[Barnraiser] ${text}`));
   /** False when the worker has had all of its tries. */

@@ -31,6 +31,8 @@ export interface Session {
   /** The working folder. */
   directory: string;
   archived: boolean;
+  /** It uses no project memory, no search finds it, and it is deleted when its engine closes. */
+  private?: boolean;
   createdAt: number;
   updatedAt: number;
   /** `waiting`: it, or one of its subagents, has an open question. */

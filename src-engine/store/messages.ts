@@ -1,6 +1,7 @@
 import type { Message, Part } from "../protocol/chat.ts";
 import type { Database } from "./database.ts";
 import { indexPart } from "./search.ts";
+import { IS_KEPT } from "./sessions.ts";
 import { Table } from "./table.ts";
 
 type MessageRow = Omit<Message, "index" | "version" | "parts"> & {
@@ -107,9 +108,13 @@ export class Messages {
   }
 
   #saveParts(message: Message): void {
+    // The index keeps pieces of a text long after the text is deleted.
+    const isIndexed =
+      message.status !== "streaming" &&
+      this.#db.get(`SELECT 1 FROM session WHERE id = ? AND ${IS_KEPT}`, message.sessionId);
     message.parts.forEach((part, position) => {
       const key = this.savePart(message.id, position, part);
-      if (part.type === "text" && message.status !== "streaming") indexPart(this.#db, key, part.text);
+      if (part.type === "text" && isIndexed) indexPart(this.#db, key, part.text);
     });
   }
 

@@ -2,6 +2,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { SearchHit } from "../protocol/chat.ts";
 import type { Database } from "./database.ts";
+import { IS_KEPT } from "./sessions.ts";
 
 const MAX_HITS = 50;
 const INDEXED_CHARACTERS = 50_000;
@@ -44,7 +45,7 @@ function onePerMessage(hits: SearchHit[]): SearchHit[] {
 /** The latest matches in what users and agents said, in one project or in all. */
 export async function searchAll(db: Database, query: string, projectId: string | null = null): Promise<SearchHit[]> {
   if (!query.trim()) return [];
-  const shown = "message.active AND session.projectId = COALESCE(?, session.projectId)";
+  const shown = `message.active AND session.projectId = COALESCE(?, session.projectId) AND ${IS_KEPT}`;
   const phrase = [...query].length >= 3 ? query : cjkPairs(query)[0];
   if (phrase) {
     const sql = `SELECT ${COLUMNS} FROM part_search CROSS JOIN part ON part.key = part_search.rowid ${JOINS}

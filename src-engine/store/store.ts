@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Project, Session, Todo, Usage } from "../protocol/chat.ts";
+import type { Project, Todo, Usage } from "../protocol/chat.ts";
 import type { Beat, BeatBody } from "../protocol/crew.ts";
 import { Changes } from "./changes.ts";
 import { openDatabase, type Database } from "./database.ts";
@@ -7,6 +7,7 @@ import { Messages } from "./messages.ts";
 import { Owners } from "./owners.ts";
 import { Relay } from "./relay.ts";
 import type { CheckRow, ForkRow, JobRow, PreambleRow, RoutineRow, RunRow, TaskRow } from "./rows.ts";
+import { Sessions } from "./sessions.ts";
 import { Table } from "./table.ts";
 
 export interface UsageRow extends Usage {
@@ -27,7 +28,7 @@ export class Store {
   readonly setAside: string | null;
   readonly owners: Owners;
   readonly projects: Table<Omit<Project, "missing">>;
-  readonly sessions: Table<Session>;
+  readonly sessions: Sessions;
   readonly preambles: Table<PreambleRow>;
   readonly runs: Table<RunRow>;
   readonly tasks: Table<TaskRow>;
@@ -45,7 +46,7 @@ export class Store {
     this.setAside = setAside;
     this.owners = new Owners(join(homeDir, "locks"));
     this.projects = new Table(db, "project");
-    this.sessions = new Table(db, "session", { booleans: ["archived"] });
+    this.sessions = new Sessions(db, this.owners);
     this.preambles = new Table(db, "preamble", { json: ["facts"] });
     this.runs = new Table(db, "run");
     this.tasks = new Table(db, "task", { json: ["merge", "files"] });

@@ -23,9 +23,8 @@ const input = z.object({
 
 /** The phrase itself where it occurs, and else the passages that hold the most of its words. */
 async function searchChats({ db }: Store, { context }: Call, query: string): Promise<string[]> {
-  const hidden = new Set([context.rootId, ...db.all<{ id: string }>("SELECT id FROM ephemeral").map(({ id }) => id)]);
   const find = async (text: string): ReturnType<typeof searchAll> =>
-    (await searchAll(db, text, context.projectId)).filter(({ sessionId }) => !hidden.has(sessionId));
+    (await searchAll(db, text, context.projectId)).filter(({ sessionId }) => sessionId !== context.rootId);
   let hits = await find(query);
   if (hits.length === 0) {
     const words = wordsIn(query).filter((word) => word.length > 2);

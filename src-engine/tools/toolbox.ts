@@ -8,6 +8,7 @@ import type { Servers } from "../mcp/servers.ts";
 import { locate } from "../permissions/places.ts";
 import { Policy } from "../permissions/policy.ts";
 import { isSwitchedOn } from "../permissions/rules.ts";
+import type { Session } from "../protocol/chat.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Publish } from "../protocol/events.ts";
 import type { Agent } from "../protocol/library.ts";
@@ -128,13 +129,16 @@ export class Toolbox {
     attended: boolean;
     subagent: boolean;
     extra: Tool[];
+    /** The session that will use them. */
+    session?: Pick<Session, "private">;
   }): Promise<ToolSet> {
-    const { agent, setup, attended, subagent, extra } = options;
+    const { agent, setup, attended, subagent, extra, session } = options;
     const { settings, skills } = setup;
     const useless = [
       !attended && "question",
       skills.length === 0 && "skill",
       subagent && "task",
+      session?.private && "memory",
       settings.web.search === "off" && "websearch",
     ];
     const isWanted = (name: string): boolean =>

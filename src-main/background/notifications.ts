@@ -25,10 +25,13 @@ export function startNotifications(engine: Client, isWanted: () => boolean): voi
   /** Only this engine's runs write messages here; a run in a terminal speaks for itself. */
   const ownRuns = new Set<string>();
 
+  /** The system keeps a history of notifications, so these chats' words are left out. */
+  const privateChats = new Set<string>();
+
   function notify(key: string, title: string, text: string, request: Request): void {
     if (!isWanted() || currentWindow()?.isFocused()) return;
     // Linux notification servers read the body as markup.
-    const short = text.slice(0, BODY_LENGTH);
+    const short = privateChats.has(key) ? "In a private chat" : text.slice(0, BODY_LENGTH);
     const body = process.platform === "linux" ? short.replaceAll("&", "&amp;").replaceAll("<", "&lt;") : short;
     shown.get(key)?.close();
     const notification = new Notification({ title, body });
@@ -39,6 +42,7 @@ export function startNotifications(engine: Client, isWanted: () => boolean): voi
 
   engine.subscribe((event) => {
     if (event.type === "message.updated") ownRuns.add(event.message.runId);
+    else if (event.type === "session.updated" && event.session.private) privateChats.add(event.session.id);
     else if (event.type === "question.asked") {
       const { agent, rootId } = event.question;
       notify(rootId, `${agent} needs you`, gistOf(event.question), { type: "session", sessionId: rootId });

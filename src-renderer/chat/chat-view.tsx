@@ -8,6 +8,7 @@ import { baseName } from "../state/files.ts";
 import { openPanel, useLayout, useView } from "../state/layout.ts";
 import {
   currentSession,
+  isPrivate,
   openSession,
   titleOf,
   useDirectory,
@@ -38,6 +39,7 @@ function Header() {
   const projectPath = useProject()?.path;
   const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
   const panelOpen = useLayout((layout) => layout.panel !== null);
+  const unkept = useWorkspace(isPrivate);
   const parentId = session?.parentId;
   return (
     <header className="bar">
@@ -64,6 +66,11 @@ function Header() {
         </>
       )}
       <h1 className="truncate">{titleOf(session)}</h1>
+      {unkept && (
+        <span className="badge amber" title="Uses no memory, and is deleted when you quit">
+          Private
+        </span>
+      )}
       {directory && directory !== projectPath && !parentId && (
         <span className="row faint small" title={`Works in ${directory}`}>
           <Folder />

@@ -1,9 +1,9 @@
-import { BookOpen, FolderX, Map, Play, Target } from "lucide-react";
+import { BookOpen, EyeOff, FolderX, Map, Play, Target } from "lucide-react";
 import { watchDemo } from "../sidebar/projects.tsx";
 import { WelcomeScene } from "../stage/welcome-scene.tsx";
 import { focusPrompt, startPrompt } from "../state/drafts.ts";
 import { refreshSetup, useSetup } from "../state/setup.ts";
-import { useProject } from "../state/workspace.ts";
+import { isPrivate, useProject, useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Empty } from "../ui/status.tsx";
@@ -24,6 +24,7 @@ function connected(): void {
 export function NewChat() {
   const project = useProject();
   const needsModel = useSetup((setup) => setup.models?.default === null);
+  const unkept = useWorkspace(isPrivate);
   if (project?.missing)
     return (
       <Empty icon={FolderX} title="This folder is gone">
@@ -40,6 +41,13 @@ export function NewChat() {
       </div>
     );
   }
+  if (unkept)
+    return (
+      <Empty icon={EyeOff} title="This chat is private">
+        It uses no memory, and is deleted with its undo when you quit. Your provider still sees it, and its changes to
+        files, its cost and its audit entries stay.
+      </Empty>
+    );
   return (
     <div className="scroll hero">
       <WelcomeScene />

@@ -9,9 +9,14 @@ import { attempt, useToasts } from "../state/toasts.ts";
 import { choose, ensureSession, newChat, useWorkspace } from "../state/workspace.ts";
 import { ModelPicker } from "./model-picker.tsx";
 
-/** Commands that the window acts on. Text after `/new` or `/plan` is then sent as a prompt. */
+/** Commands that the window acts on. Text after `/new`, `/private` or `/plan` is then sent as a prompt. */
 export const windowCommands: Record<string, { description: string; prompts?: true; run(rest: string): void }> = {
   new: { description: "Start a new chat", prompts: true, run: () => newChat() },
+  private: {
+    description: "Start a chat that uses no memory and is not kept",
+    prompts: true,
+    run: () => newChat({ private: true }),
+  },
   plan: {
     description: "Plan first, and change nothing until you approve",
     prompts: true,
@@ -41,7 +46,7 @@ export async function sendPrompt(text: string, { attachments, check, budget }: P
 export async function sendDraft(draft: Draft): Promise<void> {
   const { attachments } = draft;
   let text = draft.text.trim();
-  addToHistory(text);
+  if (!/^\/private\s/.test(text)) addToHistory(text);
   useToasts.setState({ toasts: [] });
   setDraft(draftKey(), () => ({ text: "", attachments: [], check: "", budget: "" }));
 

@@ -6,6 +6,7 @@ import {
   Command as CommandIcon,
   Cpu,
   Download,
+  EyeOff,
   FileDiff,
   FileSearch,
   Files,
@@ -103,6 +104,7 @@ function toggleStage(to: "collapsed" | "full"): void {
 // oxfmt-ignore
 const table: Command[] = [
   { id: "new", menu: "File", label: "New chat", icon: SquarePen, shortcut: "Mod+N", when: inProject, run: () => { newChat(); toPrompt(); } },
+  { id: "private", menu: "File", label: "New private chat", icon: EyeOff, when: inProject, run: () => { newChat({ private: true }); toPrompt(); } },
   { id: "goal", menu: "File", label: "New goal", icon: Target, when: inProject, run: () => { newChat(); startPrompt("/goal "); } },
   { id: "new-in", menu: "File", label: "New chat in a folder…", icon: FolderPlus, shortcut: "Mod+Shift+N", when: inProject, run: newChatInFolder },
   { id: "open", menu: "File", label: "Open a folder…", icon: FolderOpen, shortcut: "Mod+O", run: chooseProject },

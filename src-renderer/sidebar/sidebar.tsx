@@ -1,4 +1,4 @@
-import { Archive, Ellipsis, Hand, Search, SquarePen } from "lucide-react";
+import { Archive, Ellipsis, EyeOff, Hand, Search, SquarePen } from "lucide-react";
 import { memo, useEffect, useState } from "react";
 import type { KeyboardEvent } from "react";
 import { VList } from "virtua";
@@ -18,6 +18,7 @@ import {
   titleOf,
   useWorkspace,
 } from "../state/workspace.ts";
+import type { Choices } from "../state/workspace.ts";
 import { IconButton } from "../ui/button.tsx";
 import { formatShortcut } from "../ui/keys.ts";
 import { Menu } from "../ui/menu.tsx";
@@ -25,6 +26,11 @@ import { Spinner } from "../ui/status.tsx";
 import { ProjectMenu } from "./projects.tsx";
 import { deleteSession, renameSession, sessionMenu } from "./session-actions.tsx";
 import "./sidebar.css";
+
+function startChat(choices?: Choices): void {
+  newChat(choices);
+  focusPrompt();
+}
 
 const ChatRow = memo(function ChatRow({ id }: { id: string }) {
   const session = useWorkspace((state) => state.sessions[id]);
@@ -57,6 +63,7 @@ const ChatRow = memo(function ChatRow({ id }: { id: string }) {
         onClick={() => void openSession(id)}
         onDoubleClick={() => renameSession(session)}
       >
+        {session.private && <EyeOff role="img" aria-label="Private" />}
         <span className="grow truncate">{title}</span>
         {session.activity === "running" && <Spinner label="Running" />}
         {session.activity === "waiting" && <Hand className="needs-you" role="img" aria-label="Needs you" />}
@@ -80,6 +87,7 @@ function Chats() {
     <section className="fill" aria-label="Chats">
       <div className="chats-title row">
         <h2 className="section-label grow">{archived ? "Archived" : "Chats"}</h2>
+        <IconButton small icon={EyeOff} label="New private chat" onClick={() => startChat({ private: true })} />
         <IconButton
           small
           icon={Archive}
@@ -108,14 +116,7 @@ export function Sidebar() {
         <ProjectMenu />
       </div>
       <div className="sidebar-links">
-        <button
-          type="button"
-          className="list-row"
-          onClick={() => {
-            newChat();
-            focusPrompt();
-          }}
-        >
+        <button type="button" className="list-row" onClick={() => startChat()}>
           <SquarePen />
           <span className="grow truncate">New chat</span>
           <kbd aria-hidden>{formatShortcut("Mod+N")}</kbd>

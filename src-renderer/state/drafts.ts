@@ -1,7 +1,8 @@
-// What the user has typed and not sent, for each chat, and what they sent before. Text outlives the window.
+// What the user has typed and not sent, for each chat, and what they sent before. Text outlives the window,
+// unless the chat is private.
 import { create } from "zustand";
 import type { Attachment } from "../../src-engine/protocol/methods/sessions.ts";
-import { useWorkspace } from "./workspace.ts";
+import { isPrivate, useWorkspace } from "./workspace.ts";
 
 export interface Draft {
   text: string;
@@ -28,10 +29,8 @@ function store(key: string, text: string): void {
   }
 }
 
-export function draftKey(
-  { sessionId, projectId }: { sessionId: string | null; projectId: string | null } = useWorkspace.getState(),
-): string {
-  return `draft:${sessionId ?? projectId}`;
+export function draftKey(state = useWorkspace.getState()): string {
+  return `${isPrivate(state) ? "private" : "draft"}:${state.sessionId ?? state.projectId}`;
 }
 
 export function useDraft(key: string): Draft {
@@ -42,7 +41,7 @@ export function setDraft(key: string, change: (draft: Draft) => Partial<Draft>):
   const before = useDrafts.getState()[key] ?? storedDraft(key);
   const draft = { ...before, ...change(before) };
   useDrafts.setState({ [key]: draft });
-  if (draft.text && draft.text.length <= MAX_STORED_DRAFT) store(key, draft.text);
+  if (key.startsWith("draft:") && draft.text && draft.text.length <= MAX_STORED_DRAFT) store(key, draft.text);
   else localStorage.removeItem(key);
 }
 
@@ -62,6 +61,6 @@ export function promptHistory(): string[] {
 }
 
 export function addToHistory(text: string): void {
-  if (!text || text.length > MAX_STORED_PROMPT) return;
+  if (!text || isPrivate() || text.length > MAX_STORED_PROMPT) return;
   store("history", JSON.stringify([...new Set([text, ...promptHistory()])].slice(0, HISTORY_LENGTH)));
 }

@@ -13,6 +13,7 @@ export interface Choices {
   model?: string;
   mode?: Mode;
   directory?: string;
+  private?: boolean;
 }
 
 interface Workspace {
@@ -46,6 +47,8 @@ export const currentProject = (state: Workspace = get()): Project | undefined =>
 export const currentSession = (state: Workspace = get()): Session | undefined => state.sessions[state.sessionId ?? ""];
 export const currentDirectory = (state: Workspace = get()): string | undefined =>
   currentSession(state)?.directory ?? state.choices.directory ?? currentProject(state)?.path;
+export const isPrivate = (state: Workspace = get()): boolean =>
+  (currentSession(state) ?? state.choices).private === true;
 
 export const useProject = (): Project | undefined => useWorkspace(currentProject);
 export const useSession = (): Session | undefined => useWorkspace(currentSession);

@@ -28,12 +28,12 @@ export interface SessionSnapshot {
 }
 
 export const sessionMethods = {
-  /** Top-level sessions, most recently active first. */
+  /** Top-level sessions, most recently active first. A private one is listed only by the engine that made it. */
   "session.list": method(() =>
     z.object({ projectId: projectId.optional(), archived: z.boolean().default(false) }),
   ).returns<Session[]>(),
   "session.create": method(() =>
-    z.object({ projectId, directory: z.string().optional(), ...choices }),
+    z.object({ projectId, directory: z.string().optional(), private: z.boolean().optional(), ...choices }),
   ).returns<Session>(),
   "session.get": method(() => z.object({ sessionId })).returns<SessionSnapshot>(),
   /** A new model or mode applies from the next step, also in mid-run. */
