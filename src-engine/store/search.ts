@@ -6,6 +6,8 @@ import { IS_KEPT } from "./sessions.ts";
 
 const MAX_HITS = 50;
 const INDEXED_CHARACTERS = 50_000;
+/** A few milliseconds of work, and enough to keep up with the inserts. */
+const PAGES_MERGED = 16;
 const ROWS_PER_SLICE = 1500;
 const CONTEXT = 60;
 
@@ -19,6 +21,7 @@ const cjkPairs = (text: string): string[] =>
 export function indexPart(db: Database, key: number, text: string): void {
   const head = text.slice(0, INDEXED_CHARACTERS);
   db.run("INSERT INTO part_search (rowid, text) VALUES (?, ?)", key, head + [...new Set(cjkPairs(head))].join(""));
+  db.run(`INSERT INTO part_search (part_search, rank) VALUES ('merge', ${PAGES_MERGED})`);
 }
 
 type Row = Pick<SearchHit, "sessionId" | "projectId" | "title" | "index"> & { key: number; text: string };

@@ -98,6 +98,8 @@ CREATE TABLE part (
 );
 
 CREATE VIRTUAL TABLE part_search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'trigram');
+-- Its own merging comes in bursts that hold up the window, so each insert does a little instead.
+INSERT INTO part_search (part_search, rank) VALUES ('automerge', 0);
 CREATE TRIGGER part_deleted AFTER DELETE ON part WHEN old.type = 'text' BEGIN
   DELETE FROM part_search WHERE rowid = old.key;
 END;
