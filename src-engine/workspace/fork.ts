@@ -127,10 +127,10 @@ export class Fork implements Tree {
     if (snapshot.tree === this.base) return true;
 
     store.forks.update(this.id, { base: null });
-    // Given both trees, git touches only the files that differ.
+    // Nobody has worked here, so git can trust the index, and touches only the files that differ.
     const [repository] = await allEnded([
       findRepository(this.#folder),
-      snapshots.git(["read-tree", "-m", "-u", this.base, snapshot.tree], this),
+      snapshots.git(["read-tree", "-m", "-u", snapshot.tree], this),
     ]);
     await this.#startRepository(snapshot.tree, repository);
     this.base = snapshot.tree;

@@ -156,14 +156,11 @@ export class Snapshots {
     const { tree } = await this.take();
     const watching = this.#running.then(async () => {
       if (!this.#looksAhead || !this.#stillness.isPossible || this.#stillness.isWatching) return false;
-      const [filled, empty] = await Promise.all([
-        this.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], this.own),
-        this.git(["ls-files", "-z", "--others", "--directory", ...this.excludes], this.own),
-      ]);
-      await this.#stillness.watch(
-        fields(filled),
-        fields(empty).filter((path) => path.endsWith("/")),
-      );
+      const filled = fields(await this.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], this.own));
+      await this.#stillness.watch(filled, async () => {
+        const others = await this.git(["ls-files", "-z", "--others", "--directory", ...this.excludes], this.own);
+        return fields(others).filter((path) => path.endsWith("/"));
+      });
       return true;
     });
     this.#running = watching.catch(() => {});

@@ -64,26 +64,19 @@ export class Stillness {
     this.#events++;
   }
 
-  /** Watches the folders that hold the project's files, and all within those that hold none yet. Paths are from the root. */
-  async watch(filled: string[], empty: string[]): Promise<void> {
-    const paths = ["", ...filled].map((folder) => join(this.#root, folder));
-    const walkFrom = paths.length;
-    paths.push(...empty.map((folder) => join(this.#root, folder.replace(/\/$/, ""))));
+  /**
+   * Watches the folders that hold the project's files, and all within those that hold none yet. Paths are from the root.
+   * What is in a folder is listed only once that is watched, so that a folder made meanwhile is either listed or heard.
+   */
+  async watch(filled: string[], listEmpty: () => Promise<string[]>): Promise<void> {
     // Whatever changed while the watches were being set went unheard.
     this.disturb();
     try {
-      for (const [at, path] of paths.entries()) {
-        if (paths.length > MAX_FOLDERS) throw new RangeError("Too many folders to watch.");
-        const watcher = watch(path, { persistent: false }, (kind, name) => {
-          if (++this.#events <= MAX_EVENTS && name && (kind === "rename" || name === ".gitignore"))
-            this.#moved.add(join(path, name));
-        });
-        this.#watchers.set(
-          path,
-          watcher.on("error", () => (this.#events = Infinity)),
-        );
-        if (at % FOLDERS_AT_ONCE === 0) await breathe();
-        for (const entry of at < walkFrom ? [] : await readdir(path, { withFileTypes: true })) {
+      for (const folder of ["", ...filled]) await this.#add(join(this.#root, folder));
+      const paths = (await listEmpty()).map((folder) => join(this.#root, folder.replace(/\/$/, "")));
+      for (const path of paths) {
+        await this.#add(path);
+        for (const entry of await readdir(path, { withFileTypes: true })) {
           if (entry.isDirectory() && entry.name !== "node_modules") paths.push(join(path, entry.name));
         }
       }
@@ -92,6 +85,20 @@ export class Stillness {
       // A folder that has just been removed is no lasting obstacle.
       if (errorCode(error) !== "ENOENT") this.#possible = false;
     }
+  }
+
+  async #add(path: string): Promise<void> {
+    if (this.#watchers.size >= MAX_FOLDERS) throw new RangeError("Too many folders to watch.");
+    const watcher = watch(path, { persistent: false }, (kind, name) => {
+      if (++this.#events <= MAX_EVENTS && name && (kind === "rename" || name === ".gitignore"))
+        this.#moved.add(join(path, name));
+    });
+    this.#watchers.get(path)?.close();
+    this.#watchers.set(
+      path,
+      watcher.on("error", () => (this.#events = Infinity)),
+    );
+    if (this.#watchers.size % FOLDERS_AT_ONCE === 0) await breathe();
   }
 
   close(): void {

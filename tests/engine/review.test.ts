@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
@@ -210,3 +210,25 @@ test("what a command puts into a folder that was empty is undone, and a fork get
   expect((await barn.call("review.revert", { runId })).reverted).toEqual(["copy.txt", "out/deep/made.txt"]);
   expect(barn.files()).toEqual({ "a.txt": "", "mine/deep/note.txt": "mine" });
 });
+
+test.runIf(process.platform === "linux")(
+  "undo keeps what the user saved in a folder that was made just as the engine began to watch",
+  async () => {
+    const thinks = () => new Promise((resolve) => setTimeout(resolve, 400));
+    await using model = await scriptedModel([
+      runs("touch first"),
+      async () => (await thinks(), barn.write("new/mine.txt", "typed"), runs("touch second")),
+      says("done"),
+    ]);
+    await using barn = await openBarn({ model, files: { "a.txt": "" } });
+    // A git that makes the folder right after it has listed those that there are.
+    const git = `PATH=$USUAL; git "$@" || exit; case "$*" in *"--others --directory"*) mkdir -p new; sleep 0.05;; esac`;
+    writeFileSync(join(barn.scratch, "git"), `#!/bin/sh\nUSUAL='${barn.env.PATH}'; ${git}`, { mode: 0o755 });
+    barn.env.PATH = `${barn.scratch}:${barn.env.PATH}`;
+
+    const { run } = await barn.prompt("Go.");
+    await barn.call("review.revert", { runId: run.id });
+
+    expect(barn.files()).toEqual({ "a.txt": "", "new/mine.txt": "typed" });
+  },
+);
