@@ -46,13 +46,18 @@ export const bash = defineTool({
   access: ({ command, unsandboxed }) => ({ kind: "command", line: command, unsandboxed }),
   async run({ command, timeout, background }, call, clearance) {
     const { shell, context } = call;
+    const recorded = <T>(run: () => Promise<T>): Promise<T> =>
+      clearance.readOnly ? run() : context.workspace.recordCommand(command, run);
     if (background) {
-      const { job, ended } = await shell.startJob(command, call, clearance);
-      await Promise.race([ended, delay(FIRST_LOOK_MS, null, { ref: false })]);
-      return reportJob(call, job.id);
+      const { id, status } = await recorded(async () => {
+        const { job, ended } = await shell.startJob(command, call, clearance);
+        await Promise.race([ended, delay(FIRST_LOOK_MS, null, { ref: false })]);
+        return job;
+      });
+      if (status === "running" && !clearance.readOnly) context.workspace.recordJob(command);
+      return reportJob(call, id);
     }
-    const start = (): ReturnType<typeof shell.run> => shell.run(command, call, clearance, seconds(timeout));
-    const { passed, output } = await (clearance.readOnly ? start() : context.workspace.recordCommand(command, start));
+    const { passed, output } = await recorded(() => shell.run(command, call, clearance, seconds(timeout)));
     return (passed ? success : failure)(output || "[No output.]");
   },
 });

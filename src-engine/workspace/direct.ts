@@ -60,6 +60,10 @@ export class DirectWorkspace implements Workspace {
     return this.#folder().recordCommand(this.#author, command, run);
   }
 
+  recordJob(command: string): void {
+    this.#folder().uncovered(this.#author.runId, `What \`${command.slice(0, 200)}\` changed later, in the background.`);
+  }
+
   lookAhead(): void {
     if (this.#runsCommands) this.#folder().lookAhead();
   }

@@ -134,6 +134,11 @@ export class ForkedWorkspace implements Workspace {
     return run();
   }
 
+  /** In a fork, the merge records all of it. */
+  recordJob(command: string): void {
+    this.#inPlace?.recordJob(command);
+  }
+
   #work(fork: Fork): Promise<Work> {
     if (this.#scanned && this.foresight.isQuiet()) return this.#scanned;
     const scan = this.#scans.then(() => this.#scan(fork));

@@ -28,4 +28,6 @@ export interface Workspace {
   lookAhead(): void;
   /** Runs a command that is not read-only between two snapshots. */
   recordCommand<T>(command: string, run: () => Promise<T>): Promise<T>;
+  /** For a command that goes on after `recordCommand`, when its changes can no longer be told from the user's. */
+  recordJob(command: string): void;
 }

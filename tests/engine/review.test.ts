@@ -4,7 +4,7 @@ import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { openBarn } from "../support/barn.ts";
 import { edits, runs, task } from "../support/crew.ts";
-import { byPrompt, callsTools, says, scriptedModel } from "../support/scripted-model.ts";
+import { byPrompt, callsTool, callsTools, says, scriptedModel } from "../support/scripted-model.ts";
 
 const text = Array.from({ length: 40 }, (_, n) => `line ${n}.\n`).join("");
 const changed = (...lines: number[]) => lines.reduce((all, n) => all.replace(`line ${n}.`, `new ${n}.`), text);
@@ -232,3 +232,14 @@ test.runIf(process.platform === "linux")(
     expect(barn.files()).toEqual({ "a.txt": "", "new/mine.txt": "typed" });
   },
 );
+
+test("undo covers the start of a background job, and review says that it covers no more", async () => {
+  const command = "touch early.txt; sleep 60";
+  await using model = await scriptedModel([callsTool("bash", { command, background: true }), says("done")]);
+  await using barn = await openBarn({ model, files: { "a.txt": "" } });
+  const runId = (await barn.prompt("Go.")).run.id;
+
+  expect((await barn.call("review.get", { runId })).uncovered).toContainEqual(expect.stringContaining(command));
+  await barn.call("review.revert", { runId });
+  expect(barn.files()).toEqual({ "a.txt": "" });
+});
