@@ -17,6 +17,7 @@ function unrecorded(root: string): Workspace {
     readable: [],
     translate: (text) => text,
     lookAhead() {},
+    recordJob() {},
     prepareToChange: async () => {},
     recordWrite: (_path, _before, _after, write) => write(),
     recordCommand: (_command, run) => run(),

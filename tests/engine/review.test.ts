@@ -239,7 +239,7 @@ test("undo covers the start of a background job, and review says that it covers 
   await using barn = await openBarn({ model, files: { "a.txt": "" } });
   const runId = (await barn.prompt("Go.")).run.id;
 
-  expect((await barn.call("review.get", { runId })).uncovered).toContainEqual(expect.stringContaining(command));
+  expect((await barn.call("review.get", { runId })).notCovered.join()).toContain(command);
   await barn.call("review.revert", { runId });
   expect(barn.files()).toEqual({ "a.txt": "" });
 });
