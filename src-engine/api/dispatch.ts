@@ -5,7 +5,7 @@ import type { Services } from "./services.ts";
 type Group = Record<string, (input: unknown) => unknown>;
 
 const modules = import.meta.glob<(services: Services) => Group>(
-  ["./*.ts", "!./services.ts", "!./port.ts", "!./bus.ts", "!./log.ts"],
+  ["./*.ts", "!./services.ts", "!./port.ts", "!./bus.ts", "!./log.ts", "!./hide-keys.ts"],
   {
     import: "default",
   },

@@ -6,6 +6,7 @@ import type { RevertResult } from "../protocol/runs.ts";
 import { publicRun } from "../store/rows.ts";
 import { searchAll, searchSession } from "../store/search.ts";
 import { realFolder } from "./projects.ts";
+import { keyHider } from "./hide-keys.ts";
 import { projectPath, type Handlers, type Services } from "./services.ts";
 
 export default function handlers(services: Services): Handlers<typeof sessionMethods> {
@@ -155,7 +156,12 @@ export default function handlers(services: Services): Handlers<typeof sessionMet
 
     async "session.export"({ sessionId, format }) {
       const { exportSession } = await import("../agent/export.ts");
-      return exportSession(store, runs.session(sessionId), format);
+      const session = runs.session(sessionId);
+      // So that the project's keys are known too.
+      await configs.load(session.directory).catch(() => {});
+      const hide = await keyHider(services.home, configs);
+      const { fileName, text } = await exportSession(store, { ...session, title: hide(session.title) }, format);
+      return { fileName, text: hide(text) };
     },
 
     "session.search": ({ query, sessionId }) =>

@@ -19,7 +19,7 @@ const SETTLE_MS = 50;
 
 /** The setup of each project, kept until one of its files changes. In each method, a null directory is the user's layer. */
 export class Configs {
-  /** Every provider that a file has described since the start, trusted or not. The log hides their keys. */
+  /** Every provider that a file has described since the start, trusted or not. Logs and exports hide their keys. */
   readonly providersSeen = new Map<string, ProviderConfig>();
   readonly #home: Home;
   readonly #options: LoadOptions;

@@ -197,7 +197,7 @@ test("without git, a goal and barn doctor both say to install it", async () => {
   expect(doctor).toMatchObject({ code: 1, stdout: expect.stringMatching(/^failed +git .*install/im) });
 });
 
-test("no key reaches a log, even one that is pasted, printed or echoed by the provider, and logs rotate", async () => {
+test("no key reaches a log or an export, even one that is pasted, printed or echoed by the provider, and logs rotate", async () => {
   const keys = ["key-in-the-config-1", "key-in-auth-json-2", "key-in-the-environment-3"];
   keys.push("key-in-the-project-4", "key-that-the-project-names-5", "key-of-a-search-6", "key-of-an-mcp-server-7");
   const echo = { status: 401, body: { error: { message: `Wrong key: ${keys[0]}` } } };
@@ -223,5 +223,8 @@ test("no key reaches a log, even one that is pasted, printed or echoed by the pr
   expect(readdirSync(join(yard.home, "logs"))).toEqual(["barn.log", "barn.log.1"]);
   const log = readFileSync(join(yard.home, "logs/barn.log"), "utf8");
   expect(log).toContain("Wrong key");
-  expect(keys.filter((key) => log.includes(key))).toEqual([]);
+  const [{ id }] = JSON.parse((await runBarn(yard, ["session", "list", "--json"])).stdout);
+  const { stdout: exported } = await runBarn(yard, ["session", "export", id, "--format", "json"]);
+  expect(JSON.parse(exported).messages[0].parts[0].text).toBe("Why is [key] refused?");
+  expect(keys.filter((key) => (log + exported).includes(key))).toEqual([]);
 });
