@@ -1,8 +1,9 @@
 // The files that snapshots leave out, because git ignores them or they are huge: how they reach a fork, and come back.
 import { constants } from "node:fs";
-import { copyFile, mkdir, readdir, rename } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { copyFile, lstat, mkdir, readdir, rename } from "node:fs/promises";
+import { basename, dirname, join, sep } from "node:path";
 import type { Edit, Extras } from "../store/rows.ts";
+import { nullIfMissing } from "../support/paths.ts";
 import { MAX_FILE_BYTES, readVersion, statOf } from "./disk.ts";
 import { fields } from "./git.ts";
 import { copyLink, DEPENDENCY_FOLDER, mirror, type Sides } from "./mirror.ts";
@@ -142,8 +143,15 @@ export async function collectExtras(
 /** Moves paths out of a fork that is about to be reused. */
 export async function setAside(root: string, paths: string[], destination: string): Promise<void> {
   for (const path of paths) {
-    if (!(await statOf(join(root, path)))) continue;
-    await mkdir(dirname(join(destination, path)), { recursive: true });
-    await rename(join(root, path), join(destination, path));
+    const [from, to] = [dirname(join(root, path)), dirname(join(destination, path))];
+    if (!(await statOf(from))?.isDirectory()) continue;
+    // By its bytes, since a name need not be UTF-8.
+    const names = path.includes("\ufffd") ? await readdir(from, "buffer") : [Buffer.from(basename(path))];
+    for (const name of names.filter((each) => each.toString() === basename(path))) {
+      const within = (folder: string): Buffer => Buffer.concat([Buffer.from(folder + sep), name]);
+      if (!(await lstat(within(from)).catch(nullIfMissing))) continue;
+      await mkdir(to, { recursive: true });
+      await rename(within(from), within(to));
+    }
   }
 }

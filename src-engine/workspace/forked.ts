@@ -10,7 +10,7 @@ import { hasConflictMarks } from "./lines.ts";
 import { apply, followRenames, mergeVersions, plan, type Conflict, type Difference } from "./merge.ts";
 import { detach, installsPackages } from "./mirror.ts";
 import { FILE, LINK, modeOf } from "./objects.ts";
-import { findUnfiled, makeFolders, type Unfiled } from "./unfiled.ts";
+import { findUnfiled, keepPrivate, makeFolders, nothingUnfiled, type Unfiled } from "./unfiled.ts";
 import { requireFolder, type FileState, type Workspace } from "./workspace.ts";
 
 /** Where a conflict cannot be marked inside a file, the worker's side is put beside it under this ending. */
@@ -160,7 +160,7 @@ export class ForkedWorkspace implements Workspace {
   }
 
   async #unfiled(fork: Fork, { tree }: Work, ignored: Edit[]): Promise<Unfiled> {
-    if (!this.#mayHaveRunCommands) return { emptyFolders: [], repositories: [] };
+    if (!this.#mayHaveRunCommands) return nothingUnfiled;
     const paths = ignored.map(({ path }) => path);
     return findUnfiled(this.#folder().snapshots, fork, tree, paths);
   }
@@ -217,7 +217,7 @@ export class ForkedWorkspace implements Workspace {
         return { conflicts: main.conflicts };
       }
       const extras = await collectExtras(snapshots, fork.root, fork.extras, work.others);
-      const { emptyFolders, repositories } = await this.#unfiled(fork, work, extras.edits);
+      const unfiled = await this.#unfiled(fork, work, extras.edits);
       const side = await plan(objects, directory, await this.#withLinksHome(extras.edits.filter(isCarried)));
       const steps = [...main.steps, ...side.steps];
       const ids = store.db.transaction(() => {
@@ -233,16 +233,21 @@ export class ForkedWorkspace implements Workspace {
       if (failed.length > 0) return { conflicts: failed };
       await makeFolders(
         directory,
-        emptyFolders.filter((path) => carries(path, false)),
+        unfiled.emptyFolders.filter((path) => carries(path, false)),
+      );
+      await keepPrivate(
+        fork.root,
+        directory,
+        steps.flatMap(({ path, before }) => (before === null ? path : [])),
       );
 
       const refused = [...edits, ...extras.edits].filter((edit) => !isCarried(edit));
       const strays = [...extras.strays, ...[...side.conflicts, ...refused].map(({ path }) => path)];
-      return { merged: steps.map(({ path }) => path), remarks: await this.#remarks(fork, strays, repositories) };
+      return { merged: steps.map(({ path }) => path), remarks: await this.#remarks(fork, strays, unfiled) };
     });
   }
 
-  async #remarks(fork: Fork, strays: string[], repositories: string[]): Promise<string[]> {
+  async #remarks(fork: Fork, strays: string[], { repositories, sidelined, misnamed }: Unfiled): Promise<string[]> {
     const remarks = this.#detached
       ? ["Packages that it installed stayed in its own copy. Run the project's install command to get them."]
       : [];
@@ -256,6 +261,8 @@ export class ForkedWorkspace implements Workspace {
     await keep(strays, "Not merged, being protected, too large, or ignored and also changed in the project");
     // Its hooks and config would run outside any sandbox, so only the user moves one into the project.
     await keep(repositories, "A repository's files were merged, but not its history");
+    await keep(sidelined ? [".git"] : [], "What it stashed, or committed to another branch, was not merged");
+    await keep(misnamed, "Not merged, since the name is not UTF-8");
     return remarks;
   }
 
@@ -314,7 +321,8 @@ export class ForkedWorkspace implements Workspace {
       const work = await this.#work(fork);
       const extras = await collectExtras(this.#folder().snapshots, fork.root, fork.extras, work.others);
       if (work.edits.length + extras.edits.length + extras.strays.length > 0) return fork.root;
-      if ((await this.#unfiled(fork, work, [])).repositories.length > 0) return fork.root;
+      const { repositories, sidelined, misnamed } = await this.#unfiled(fork, work, []);
+      if (sidelined || repositories.length + misnamed.length > 0) return fork.root;
     } catch {
       // Not knowing is not the same as clean.
       return fork.root;

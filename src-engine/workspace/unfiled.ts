@@ -1,7 +1,7 @@
-// What a command can make in a fork that is no file to git: empty folders, and repositories of its own.
-import { mkdir, readdir } from "node:fs/promises";
-import { join } from "node:path";
-import { followLinks } from "../support/paths.ts";
+// What a command can make in a fork that a snapshot does not hold: empty folders, git history, and private modes.
+import { chmod, mkdir, readdir, readFile } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { followLinks, slashed } from "../support/paths.ts";
 import { statOf } from "./disk.ts";
 import { CACHES } from "./extras.ts";
 import { fields } from "./git.ts";
@@ -14,21 +14,40 @@ export interface Unfiled {
   emptyFolders: string[];
   /** The path of each nested `.git`. */
   repositories: string[];
+  /** The fork's own repository holds work that its files may not: a stash, or a branch that the worker left. */
+  sidelined: boolean;
+  /** Paths that are not UTF-8, up to their first such name, with U+FFFD for each wrong byte. */
+  misnamed: string[];
+}
+
+export const nothingUnfiled: Unfiled = { emptyFolders: [], repositories: [], sidelined: false, misnamed: [] };
+
+async function hasSidelinedWork(gitDir: string): Promise<boolean> {
+  const head = await readFile(join(gitDir, "HEAD"), "utf8").catch(() => "");
+  const entries = await readdir(join(gitDir, "refs"), { recursive: true, withFileTypes: true }).catch(() => []);
+  return entries
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => slashed(relative(gitDir, join(parentPath, name))))
+    .some((ref) => /^refs\/(stash$|heads\/(?!task$))/.test(ref) && head.trim() !== `ref: ${ref}`);
 }
 
 /** Call after a scan of the fork, which gave `tree`. `ignored` names the ignored files that the worker wrote. */
 export async function findUnfiled(snapshots: Snapshots, fork: Tree, tree: string, ignored: string[]): Promise<Unfiled> {
-  const [filled, others] = await Promise.all([
+  const [filled, others, sidelined] = await Promise.all([
     snapshots.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], fork),
     snapshots.git(["ls-files", "-z", "--others", "--directory", ...snapshots.excludes], fork),
+    hasSidelinedWork(join(fork.root, ".git")),
   ]);
   const emptyFolders: string[] = [];
-  const fileless = fields(others).flatMap((path) => (path.endsWith("/") ? path.slice(0, -1) : []));
+  const misnamed = fields(others).flatMap((path) => /^[^]*?\ufffd[^/]*/.exec(path)?.[0] ?? []);
+  const fileless = fields(others).flatMap((path) => (/^[^\ufffd]*\/$/.test(path) ? path.slice(0, -1) : []));
   for (const folder of fileless) {
     const entries = await readdir(join(fork.root, folder), { withFileTypes: true });
     if (entries.length === 0) emptyFolders.push(folder);
-    for (const entry of entries)
-      if (entry.isDirectory() && !isSkipped(entry.name)) fileless.push(`${folder}/${entry.name}`);
+    for (const entry of entries) {
+      if (entry.name.includes("\ufffd")) misnamed.push(`${folder}/${entry.name}`);
+      else if (entry.isDirectory() && !isSkipped(entry.name)) fileless.push(`${folder}/${entry.name}`);
+    }
   }
 
   const above = ignored.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
@@ -38,7 +57,7 @@ export async function findUnfiled(snapshots: Snapshots, fork: Tree, tree: string
     (await statOf(join(fork.root, path))) && repositories.push(path);
   for (let at = 0; at < candidates.length; at += STATS_AT_ONCE)
     await Promise.all(candidates.slice(at, at + STATS_AT_ONCE).map(look));
-  return { emptyFolders, repositories: repositories.sort() };
+  return { emptyFolders, repositories: repositories.sort(), sidelined, misnamed };
 }
 
 const isSkipped = (name: string): boolean => name === ".git" || CACHES.includes(name) || DEPENDENCY_FOLDER.test(name);
@@ -48,5 +67,14 @@ export async function makeFolders(directory: string, folders: string[]): Promise
   for (const folder of folders) {
     const path = join(followLinks(directory), folder);
     if (followLinks(path) === path) await mkdir(path, { recursive: true }).catch(() => {});
+  }
+}
+
+/** A snapshot knows only whether a file is executable. A key that a worker made for its owner alone must stay so. */
+export async function keepPrivate(root: string, directory: string, newFiles: string[]): Promise<void> {
+  for (const path of newFiles) {
+    const made = await statOf(join(root, path));
+    if (!made?.isFile() || made.mode & 0o077) continue;
+    if ((await statOf(join(directory, path)))?.isFile()) await chmod(join(directory, path), made.mode & 0o700);
   }
 }

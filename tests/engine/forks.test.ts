@@ -232,6 +232,23 @@ test("a worker's empty folders arrive, and the history of each repository that i
   expect(barn.git("-C", join(kept, "src"), "log", "--format=%s")).toBe("In src\n");
 });
 
+test.runIf(process.platform === "linux")(
+  "a private file stays private, and a stash and a name that is not UTF-8 are kept",
+  async () => {
+    const script = `echo stashed > a.txt; git stash -q; (umask 077; echo key > id); echo odd > "$(printf 'caf\\351')"`;
+    await using model = await scriptedModel(byPrompt({ Goal: [callsTools(task("a"))], "<a>": [runs("sh make.sh")] }));
+    await using barn = await openBarn({ model, files: { "make.sh": script, "a.txt": "a\n" }, config: unconfined });
+
+    const { remarks } = await barn.prompt("/goal go");
+
+    expect(statSync(join(barn.project, "id")).mode & 0o777).toBe(0o600);
+    expect(remarks).toEqual([expect.stringContaining("stashed"), expect.stringContaining("not UTF-8")]);
+    const kept = /Kept in (.*)\.$/.exec(remarks[0])![1];
+    expect(barn.git("-C", kept, "show", "stash:a.txt")).toBe("stashed\n");
+    expect(readFileSync(Buffer.from(`${kept}/caf\xe9`, "latin1"), "utf8")).toBe("odd\n");
+  },
+);
+
 test("no merge carries what a command did to a protected file or a config folder", async () => {
   await using model = await scriptedModel(byPrompt({ Goal: [callsTools(task("a"))], "<a>": [runs("sh make.sh")] }));
   const files = {
