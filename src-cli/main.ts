@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { BarnError } from "../src-engine/protocol/errors.ts";
 import { acceptProjectFlags, nameFirst } from "./arguments.ts";
 import { progress } from "./output.ts";
+import { meantName } from "./typo.ts";
 
 const commands = import.meta.glob<(program: Command) => void>("./commands/*.ts", { import: "default" });
 
@@ -39,7 +40,11 @@ export async function main(typed: string[], version: string): Promise<void> {
   acceptProjectFlags(program);
   const verbs = program.commands.find((each) => each.name() === name)?.commands.map((each) => each.name()) ?? [];
   try {
-    await program.parseAsync([name, ...(await nameFirst(rest, verbs))], { from: "user" });
+    const args = await nameFirst(rest, verbs);
+    // Left to commander, a mistyped verb would be an argument of the default one.
+    const meant = args[0] && meantName(args[0], verbs);
+    if (meant) throw new BarnError("usage", `There is no command "${name} ${args[0]}". Did you mean ${meant}?`);
+    await program.parseAsync([name, ...args], { from: "user" });
   } catch (error) {
     process.exitCode = exitCodeOf(error);
   }

@@ -6,7 +6,8 @@ import type { Library } from "../../src-engine/protocol/library.ts";
 import type { Question } from "../../src-engine/protocol/questions.ts";
 import { oneLine, paint } from "../output.ts";
 import { answerFrom, choicesOf, questionLines } from "../questions.ts";
-import { chatCommands } from "./commands.ts";
+import { meantName } from "../typo.ts";
+import { allCommands, chatCommands } from "./commands.ts";
 import { completionsFor } from "./completions.ts";
 import { Composer } from "./composer.ts";
 import type { Conversation } from "./conversation.ts";
@@ -135,7 +136,7 @@ export class Chat {
     const command = chatCommands[name];
     if (name === "exit") return this.#chat.stop().finally(() => this.end());
     if (!command?.run) {
-      return this.#chat.send(text).catch((error: unknown) => {
+      return this.#send(text).catch((error: unknown) => {
         // A prompt that was turned down is not lost.
         if (this.#composer.draft.text === "") this.#composer.set(draftOf(text), false);
         throw error;
@@ -152,6 +153,18 @@ export class Chat {
     } finally {
       this.#printing = false;
     }
+  }
+
+  /** The engine does not know the terminal's own commands, so it cannot suggest them. */
+  async #send(text: string): Promise<void> {
+    const word = /^\/(\w+)(\s|$)/.exec(text.trim())?.[1]?.toLowerCase();
+    if (word) {
+      const names = Object.keys(await allCommands(this.#chat)).map((name) => name.toLowerCase());
+      const meant = meantName(word, names);
+      const next = meant ? `Did you mean /${meant}?` : "/help lists them.";
+      if (!names.includes(word)) throw new BarnError("usage", `There is no command /${word}. ${next}`);
+    }
+    await this.#chat.send(text);
   }
 
   #questionRows(): string[] {

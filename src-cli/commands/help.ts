@@ -4,7 +4,7 @@ import { BarnError } from "../../src-engine/protocol/errors.ts";
 import { print } from "../output.ts";
 
 const pages = import.meta.glob<string>("../../docs/*.md", { query: "?raw", import: "default" });
-const topics = new Map(Object.entries(pages).map(([path, load]) => [basename(path, ".md"), load]));
+export const topics = new Map(Object.entries(pages).map(([path, load]) => [basename(path, ".md"), load]));
 
 export default function define(program: Command): void {
   program

@@ -128,7 +128,9 @@ test("completion, paste, new lines, history, wide characters and a resize", asyn
   await using tty = openTerminal(yard, [], { cols: 60, env: { NO_COLOR: "1" } });
   await tty.see(IDLE);
 
-  tty.type("see @hyl");
+  tty.type("/hlep ", enter);
+  await tty.see(/Did you mean \/help\?[^]*› \/hlep/);
+  tty.type("\x15", "see @hyl");
   await tty.see("▸ src/hay loft.ts");
   tty.type(tab, pasted("one\rtwo\r"), "three\\", enter, "牛👨‍🌾x", keys.left, keys.backspace);
   await tty.see("  three\n  牛x\n");

@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLines, runBarn } from "../support/cli.ts";
+import { barnEntry, jsonLines, runBarn } from "../support/cli.ts";
 import { callsTool, says, scriptedModel } from "../support/scripted-model.ts";
 import { makeYard } from "../support/yard.ts";
 
@@ -106,7 +106,7 @@ test("barn init keeps what is there unless it is forced", async () => {
   expect(yard.read("agents.md")).toMatch(/go test[^#]*$/);
 });
 
-test("help gives the manual's pages and each command's flags, and bash completes them", async () => {
+test("help gives the manual's pages and each command's flags", async () => {
   await using model = await scriptedModel([]);
   using yard = makeYard({ model });
   expect((await runBarn(yard, ["help", "Goals"])).stdout).toBe(
@@ -115,20 +115,58 @@ test("help gives the manual's pages and each command's flags, and bash completes
   expect((await runBarn(yard, ["help", "goal"])).stdout).toContain("--check");
   expect((await runBarn(yard, ["help"])).stdout).toMatch(/routine[^]*Topics/);
   expect((await runBarn(yard, ["help", "nothing"])).code).toBe(2);
+});
 
-  const { stdout: script } = await runBarn(yard, ["completion", "bash"]);
-  const complete = (...words: string[]) =>
-    execFileSync(
-      "bash",
-      ["-c", `${script}\nCOMP_WORDS=(barn "$@"); COMP_CWORD=$#; _barn; echo "\${COMPREPLY[*]}"`, "bash", ...words],
-      { encoding: "utf8" },
-    ).trim();
-  expect([
-    complete("rou"),
-    complete("session", "e"),
-    complete("goal", "x", "--che"),
-    complete("run", "--mode", "a"),
-  ]).toEqual(["routine", "export", "--check", "ask auto"]);
+/** Each loads the completions, and prints what is offered for its arguments. zsh's own part needs a terminal, so it is stood in for. */
+const shells = {
+  bash: [
+    "-c",
+    'eval "$(barn completion bash)"; COMP_WORDS=(barn "$@"); COMP_CWORD=$#; _barn; echo "${COMPREPLY[@]}"',
+    "bash",
+  ],
+  zsh: [
+    "-fc",
+    'compinit() { compdef() { :; }; }; eval "$(barn completion zsh)"; compadd() { echo ${(P)2}; }; words=(barn "$@"); CURRENT=$#words; _barn',
+    "zsh",
+  ],
+  fish: ["-Nc", 'barn completion fish | source; complete -C "barn $argv"', "--"],
+};
+
+test.for(Object.entries(shells))("%s completes commands, flags and their values", async ([shell, args], { skip }) => {
+  if (spawnSync(shell, ["--version"]).error) skip(`${shell} is not installed`);
+  await using model = await scriptedModel([]);
+  using yard = makeYard({
+    model,
+    files: { "~/bin/barn": `#!/bin/sh\nexec "${process.execPath}" "${barnEntry}" "$@"\n` },
+  });
+  chmodSync(join(yard.home, "bin/barn"), 0o755);
+  const env = { ...yard.env, PATH: `${join(yard.home, "bin")}:${yard.env.PATH}` };
+  const complete = (line: string) =>
+    execFileSync(shell, [...args, ...line.split(" ")], { encoding: "utf8", env, cwd: yard.project })
+      .trim()
+      .split(/\s/)
+      .join(" ");
+
+  expect(["--project . session e", "goal x --che", "run --mode a", "completion "].map(complete)).toEqual([
+    "export",
+    "--check",
+    "ask auto",
+    expect.stringMatching(/^bash (fish zsh|zsh fish)$/),
+  ]);
+});
+
+test("a mistyped command or verb gets the nearest one", async () => {
+  await using model = await scriptedModel([]);
+  using yard = makeYard({ model });
+  for (const [line, meant] of [
+    ["sesion", "session"],
+    ["session lsit", "list"],
+    ["config st a b", "set"],
+  ])
+    expect(await runBarn(yard, line.split(" "))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`Did you mean ${meant}?`),
+    });
 });
 
 test("common flags may come before a command's name, and every command takes --project", async () => {
