@@ -5,7 +5,7 @@ import type { Client } from "../src-engine/protocol/client.ts";
 import { BarnError } from "../src-engine/protocol/errors.ts";
 import type { FileChange, Hunk, Review } from "../src-engine/protocol/runs.ts";
 import { projectFlags, type ProjectFlags } from "./host.ts";
-import { diffStyle, print, printJson, progress } from "./output.ts";
+import { diffStyle, oneLine, print, printJson, progress } from "./output.ts";
 import { latestRun } from "./sessions.ts";
 
 export interface ChangeFlags extends ProjectFlags {
@@ -49,13 +49,15 @@ function tellNotCovered({ notCovered }: Review): void {
 }
 
 function printFile({ path, kind, binary }: FileChange, hunks: Hunk[]): void {
+  // As git writes a name that holds a quote, a tab or a line break.
+  const name = (side: string): string => (/["\\\t\n\r]/.test(path) ? JSON.stringify(side + path) : side + path);
   // Headers with no hunk under them would break the patch.
   if (hunks.length === 0) {
     const what = binary ? `binary file ${kind}` : kind === "modified" ? "permissions changed" : `empty file ${kind}`;
-    return print(`# ${path}: ${what}`, "bold");
+    return print(`# ${name("")}: ${what}`, "bold");
   }
   print(
-    `--- ${kind === "added" ? "/dev/null" : `a/${path}`}\n+++ ${kind === "deleted" ? "/dev/null" : `b/${path}`}`,
+    `--- ${kind === "added" ? "/dev/null" : name("a/")}\n+++ ${kind === "deleted" ? "/dev/null" : name("b/")}`,
     "bold",
   );
   for (const { oldStart, newStart, lines } of hunks) {
@@ -73,7 +75,7 @@ export async function showDiff(engine: Client, session: string | undefined, flag
   const all = [];
   for (const { sessionId, agent, description, files } of review.agents) {
     const shown = files.filter(({ path, reverted }) => !reverted && path === (only ?? path));
-    if (!flags.json && shown.length > 0) print(`# ${agent}: ${description}`, "dim");
+    if (!flags.json && shown.length > 0) print(`# ${agent}: ${oneLine(description)}`, "dim");
     for (const file of shown) {
       const hunks = await engine.call("review.diff", { runId: review.run.id, sessionId, path: file.path });
       all.push({ agent, description, ...file, hunks });

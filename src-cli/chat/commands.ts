@@ -5,7 +5,7 @@ import { BarnError } from "../../src-engine/protocol/errors.ts";
 import { formatCost, formatTokens } from "../../src-engine/protocol/format.ts";
 import { formatPrice } from "../../src-engine/protocol/providers.ts";
 import { showDiff, undoRun } from "../changes.ts";
-import { parseValue, splitKey } from "../config-keys.ts";
+import { setKey, splitKey } from "../config-keys.ts";
 import { codeLines } from "../markdown.ts";
 import { printColumns } from "../model-output.ts";
 import { print } from "../output.ts";
@@ -83,7 +83,7 @@ async function read(chat: Conversation, typed: string): Promise<void> {
 
 async function settings(chat: Conversation, argument: string): Promise<void> {
   const [, key = "", value] = /^(\S*)\s*(.+)?$/s.exec(argument) ?? [];
-  if (value) await chat.engine.call("config.set", { layer: "user", key: splitKey(key), value: parseValue(value) });
+  if (value) await setKey(chat.engine, { layer: "user", key: splitKey(key) }, value);
   const flat = (path: string, at: unknown): string[][] =>
     at?.constructor === Object
       ? Object.entries(at).flatMap(([name, inner]) => flat(path ? `${path}.${name}` : name, inner))
@@ -133,7 +133,10 @@ export const chatCommands: Record<string, ChatCommand> = {
     description: "List the models, or switch to one",
     suggest: models,
     async run(chat, ref) {
-      if (!ref) return printSuggestions(await models(chat), chat.choices.model);
+      if (!ref) {
+        const current = chat.choices.model ?? (await chat.engine.call("model.list", ids(chat))).default ?? undefined;
+        return printSuggestions(await models(chat), current);
+      }
       await chat.choose({ model: (await chat.engine.call("model.info", { ref, ...ids(chat) })).ref });
       print(`The model is now ${ref}.`, "dim");
     },

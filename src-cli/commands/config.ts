@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { Option, type Command } from "commander";
 import type { Engine } from "../../src-engine/engine.ts";
 import { BarnError } from "../../src-engine/protocol/errors.ts";
-import { parseValue, splitKey } from "../config-keys.ts";
+import { setKey, splitKey } from "../config-keys.ts";
 import { openProject, projectFlags, withEngine, type ProjectFlags } from "../host.ts";
 import { print, printJson, progress } from "../output.ts";
 
@@ -40,6 +41,14 @@ async function show(engine: Engine, { layer, projectId }: Layer, key: string, fl
   else print(typeof value === "string" ? value : JSON.stringify(value, null, 2));
 }
 
+async function unset(engine: Engine, layer: Layer, key: string): Promise<void> {
+  const path = await engine.call("config.path", layer);
+  const read = (): Promise<string> => readFile(path, "utf8").catch(() => "{}\n");
+  const before = await read();
+  await engine.call("config.set", { ...layer, key: splitKey(key) });
+  if ((await read()) === before) progress(`Nothing changed: ${path} does not set ${key}.`, "yellow");
+}
+
 async function edit(engine: Engine, layer: Layer): Promise<void> {
   const path = await engine.call("config.path", layer);
   mkdirSync(dirname(path), { recursive: true });
@@ -67,15 +76,11 @@ export default function define(program: Command): void {
   layerFlags(config.command("set <key> <value>"))
     .description("set a dotted key to JSON or plain text")
     .action((key: string, value: string, flags: ConfigFlags) =>
-      withLayer(flags, (engine, layer) =>
-        engine.call("config.set", { ...layer, key: splitKey(key), value: parseValue(value) }),
-      ),
+      withLayer(flags, (engine, layer) => setKey(engine, { ...layer, key: splitKey(key) }, value)),
     );
   layerFlags(config.command("unset <key>"))
     .description("remove a dotted key")
-    .action((key: string, flags: ConfigFlags) =>
-      withLayer(flags, (engine, layer) => engine.call("config.set", { ...layer, key: splitKey(key) })),
-    );
+    .action((key: string, flags: ConfigFlags) => withLayer(flags, (engine, layer) => unset(engine, layer, key)));
   layerFlags(config.command("edit"))
     .description("open the file in your editor, then check it")
     .action((flags: ConfigFlags) => withLayer(flags, edit));

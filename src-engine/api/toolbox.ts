@@ -55,6 +55,8 @@ export default function handlers(services: Services): Handlers<typeof toolboxMet
     async "tool.test"({ projectId, name, input }) {
       const directory = projectPath(services, projectId);
       const setup = await configs.load(directory);
+      if (!isSwitchedOn(setup.settings.tools, name))
+        throw new BarnError("usage", `${name} is switched off. "barn tools enable ${name}" turns it on.`);
       const agent = {
         name: "you",
         description: "",

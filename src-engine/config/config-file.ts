@@ -121,7 +121,8 @@ function checked(name: string, parse: () => ConfigFile): ConfigFile {
     return parse();
   } catch (error) {
     if (!(error instanceof BarnError)) throw error;
-    throw new BarnError("usage", `Cannot set ${name}. ${error.message.replace(/^.*?:\d+:\d+: /, "")}`);
+    const why = error.message.replace(/^.*?:\d+:\d+: /, "");
+    throw new BarnError("usage", why.startsWith(name) ? `Cannot set ${why}` : `Cannot set ${name}. ${why}`);
   }
 }
 

@@ -11,7 +11,7 @@ import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import { CLIENT, remoteTransport, type Remote } from "./remote.ts";
 import { ProcessTransport, type Launch } from "./stdio.ts";
 
-export { startLogin } from "./remote.ts";
+export { causeOf, startLogin } from "./remote.ts";
 
 export interface Connection {
   pid: number | null;

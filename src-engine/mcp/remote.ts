@@ -4,6 +4,7 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import {
+  SdkHttpError,
   Client,
   SSEClientTransport,
   StreamableHTTPClientTransport,
@@ -28,6 +29,14 @@ export interface Remote {
   http: Http;
   loadGrant(): Promise<Grant | undefined>;
   saveGrant(grant: Grant): Promise<void>;
+}
+
+/** The library's own words for a refused request leave out the status. */
+export function causeOf(error: unknown): string {
+  const words = messageOf(error);
+  return error instanceof SdkHttpError
+    ? words.replace(/^Error POSTing to endpoint/, `it answered ${error.status}`)
+    : words;
 }
 
 export const CLIENT = { name: "barnraiser", version: "1" };
@@ -128,7 +137,7 @@ export async function startLogin(remote: Remote, cancel: AbortSignal): Promise<{
   const client = new Client(CLIENT, { versionNegotiation: { mode: remote.sse ? "legacy" : "auto" } });
   const problem = await client.connect(transport, { signal }).then(
     () => client.close().then(() => "it does not ask for one"),
-    (error: unknown) => (error instanceof UnauthorizedError ? "it names no web page for one" : messageOf(error)),
+    (error: unknown) => (error instanceof UnauthorizedError ? "it names no web page for one" : causeOf(error)),
   );
   if (!page || !/^https?:$/.test(page.protocol)) {
     returned.resolve(null);

@@ -205,7 +205,7 @@ export class Server {
 
   async #start(signal: AbortSignal): Promise<Connection> {
     if (this.tools === undefined) this.#remember(null);
-    const { connect, kindOf } = await import("./connection.ts");
+    const { causeOf, connect, kindOf } = await import("./connection.ts");
     const fail = (state: "failed" | "login", problem: string): void => {
       if (signal.aborted) return;
       this.#connecting = this.live = undefined;
@@ -224,7 +224,7 @@ export class Server {
       return connection;
     } catch (error) {
       const kind = kindOf(error);
-      const cause = kind === "closed" ? `.${this.#lastWords()}` : `: ${this.redact(messageOf(error)).slice(0, 500)}`;
+      const cause = kind === "closed" ? `.${this.#lastWords()}` : `: ${this.redact(causeOf(error)).slice(0, 500)}`;
       const problem = kind === "login" ? this.#loginAdvice() : `did not start${cause}`;
       fail(kind === "login" ? "login" : "failed", problem);
       throw new BarnError("failed", `The MCP server ${this.spec.name} ${problem}`);

@@ -16,6 +16,9 @@ test("barn config sets, shows and unsets, and processes that write at once lose 
   expect(JSON.parse((await config("show", "goal")).stdout)).toMatchObject(goal);
   await config("unset", "goal.budget", "--local");
   expect((await config("show", "goal.budget")).stdout).toBe("5\n");
+  expect((await config("unset", "goal.rounds")).stderr).toContain("Nothing changed");
+  await config("set", "provider.cloudflare.account_id", "1200");
+  expect((await config("show", "provider.cloudflare.account_id", "--json")).stdout).toBe('"1200"\n');
   expect(yard.read(".barn/config.json")).toContain("// ours");
   expect((await config("show")).stdout).not.toContain("test-key");
   expect(await config("set", "goal.budgit", "1")).toMatchObject({
