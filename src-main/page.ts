@@ -1,8 +1,6 @@
 // The page has a scheme of its own: under file:, `'self'` would mean every file on the disk.
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { app, protocol } from "electron";
-import { lookup } from "mrmime";
 
 const devServer = app.isPackaged ? undefined : process.env["ELECTRON_RENDERER_URL"];
 export const pageOrigin = devServer ?? "barn://app";
@@ -15,10 +13,9 @@ export function registerPageScheme(): void {
 
 export function servePage(): void {
   const root = join(import.meta.dirname, "../renderer");
-  protocol.handle("barn", async (request) => {
+  // Not `protocol.handle`, which loads all of Node's fetch before the page gets its first byte.
+  protocol.registerFileProtocol("barn", ({ url }, respond) => {
     // The URL parser has resolved every `..`, and nothing is decoded after it.
-    const { pathname } = new URL(request.url);
-    const body = await readFile(join(root, pathname)).catch(() => null);
-    return new Response(body, { status: body ? 200 : 404, headers: { "content-type": lookup(pathname) ?? "" } });
+    respond(join(root, new URL(url).pathname));
   });
 }

@@ -55,9 +55,7 @@ function createWindow(folder?: string): BrowserWindow {
   const { webContents } = window;
   // Decoding it would hold up the first frame. On macOS the icon is the bundle's.
   if (process.platform !== "darwin")
-    webContents.once("did-finish-load", () =>
-      window.setIcon(nativeImage.createFromDataURL(icon).resize({ width: 128 })),
-    );
+    window.once("ready-to-show", () => window.setIcon(nativeImage.createFromDataURL(icon).resize({ width: 128 })));
   // Runs live in this process, so a new page picks them up where they are.
   webContents.on("render-process-gone", (_event, { reason }) => {
     if (reason === "clean-exit" || reason === "launch-failed") return;

@@ -8,6 +8,7 @@ const MAX_RESULTS = 20;
 const PATHS_PER_SLICE = 10_000;
 /** Scoring is slow, so only this many of each kind of match, the shortest, are scored. */
 const SHORTLIST = 100;
+const FRAME_MS = 17;
 const RELIST_AFTER_MS = 2000;
 /** Up to this size a listing is quick enough to wait for. Past it, the search goes on with the last one. */
 const SMALL_TREE = 10_000;
@@ -28,11 +29,6 @@ async function listFiles(directory: string, ...flags: string[]): Promise<Entry[]
     return ++count < MAX_FILES;
   });
   return ([] as Entry[]).concat(...byLength.filter(Boolean));
-}
-
-async function topOfLargeTree(directory: string, whole: Promise<Entry[]>): Promise<Entry[]> {
-  const top = await listFiles(directory, "--max-depth=2");
-  return top.length >= MAX_RESULTS / 2 ? top : whole;
 }
 
 /** Matches text that has these letters in order. No letter can be read in two ways, so the time is linear. */
@@ -90,11 +86,18 @@ export class FileFinder {
     return known;
   }
 
+  /** For a first bare `@`, which need not wait for a large tree to be listed, or share the machine with that. */
+  async #top(directory: string): Promise<Entry[]> {
+    const top = await listFiles(directory, "--max-depth=2", "--threads=1");
+    if (top.length < MAX_RESULTS / 2) return this.#entries(directory);
+    // The next key gets any error.
+    setTimeout(() => this.#entries(directory).catch(() => {}), FRAME_MS).unref();
+    return top;
+  }
+
   async find(directory: string, typed: string): Promise<string[]> {
     const first = this.#index?.directory !== directory;
-    const listing = this.#entries(directory);
-    // A bare `@` need not wait for the whole of a large tree to be listed.
-    const entries = await (first && !typed ? Promise.race([listing, topOfLargeTree(directory, listing)]) : listing);
+    const entries = await (first && !typed ? this.#top(directory) : this.#entries(directory));
     const query = typed.toLowerCase().replace(/^\.\/|[\s"]/g, "");
     return query ? rank(entries, query) : entries.slice(0, MAX_RESULTS).map(({ path }) => path);
   }
