@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronUp, Maximize2, Minimize2 } from "lucide-react";
+import { ChevronDown, ChevronUp, History, Maximize2, Minimize2 } from "lucide-react";
 import { hasLeft } from "../../src-engine/protocol/crew.ts";
 import type { Member } from "../../src-engine/protocol/crew.ts";
 import { formatClock, formatCost } from "../../src-engine/protocol/format.ts";
@@ -9,13 +9,16 @@ import { useReplay, useTimeline } from "../state/crew.ts";
 import type { Replay } from "../state/crew.ts";
 import { useLayout } from "../state/layout.ts";
 import { openSession, useWorkspace } from "../state/workspace.ts";
-import { IconButton } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Resizer } from "../ui/resizer.tsx";
 import { Boundary } from "../ui/status.tsx";
 import { useNow } from "../ui/time.ts";
 
 const CrewStage = onDemand(async () => ({ default: (await import("../stage/crew-stage.tsx")).CrewStage }));
+
+/** A replay takes this from the transcript, and not from the farmyard. */
+const TIMELINE_HEIGHT = 140;
 
 const setStage = (stage: "collapsed" | "open" | "full"): void => void useLayout.setState({ stage });
 
@@ -38,7 +41,7 @@ function Summary({ replay: { crew, time } }: { replay: Replay }) {
   const counts = groups.map((group) => (grouped[group] ? `${grouped[group].length} ${group} · ` : ""));
   return (
     <>
-      {outcome ? <OutcomeBadge outcome={outcome} /> : time !== null && <span className="badge">Replay</span>}
+      {outcome && <OutcomeBadge outcome={outcome} />}
       <span className="grow truncate">
         {counts.join("")}
         {startedAt !== null && (until === null ? <Clock since={startedAt} /> : formatClock(until - startedAt))}
@@ -62,6 +65,13 @@ function Pane({ runId }: { runId: string }) {
   const collapsed = stage === "collapsed";
   const replay = useReplay(runId);
   if (collapsed && replay.time !== null) replay.setTime(null);
+  const replaying = replay.time !== null;
+  function toggleReplay(): void {
+    if (collapsed) setStage("open");
+    replay.setTime(replaying ? null : replay.crew.startedAt);
+    document.getElementById("replay")?.focus();
+  }
+  const flexBasis = height + (replaying ? TIMELINE_HEIGHT : 0);
   return (
     <>
       {stage === "open" && (
@@ -74,9 +84,14 @@ function Pane({ runId }: { runId: string }) {
           onResize={(stageHeight) => useLayout.setState({ stageHeight })}
         />
       )}
-      <div className={`stage-pane ${stage}`} style={stage === "open" ? { flexBasis: height } : undefined}>
+      <div className={`stage-pane ${stage}`} style={stage === "open" ? { flexBasis } : undefined}>
         <div className="stage-summary row">
           <Summary replay={replay} />
+          {replay.hasEnded && (
+            <Button id="replay" small variant="ghost" icon={History} aria-pressed={replaying} onClick={toggleReplay}>
+              Replay
+            </Button>
+          )}
           <IconButton
             small
             icon={full ? Minimize2 : Maximize2}
@@ -97,6 +112,7 @@ function Pane({ runId }: { runId: string }) {
                 replay={replay}
                 selectedId={selectedId}
                 onOpenSession={showSession}
+                onCloseReplay={toggleReplay}
                 onAnswer={(id) => void showQuestion(id)}
               />
             </Boundary>

@@ -79,7 +79,13 @@ export function Composer() {
         />
         {isGoal(text) && !busy && <GoalTerms draftKey={key} draft={draft} onSend={send} />}
         <div className="composer-bar">
-          <IconButton small icon={Paperclip} label="Attach files" onClick={() => chooser.current?.click()} />
+          <IconButton
+            small
+            id="attach"
+            icon={Paperclip}
+            label="Attach files"
+            onClick={() => chooser.current?.click()}
+          />
           <input
             ref={chooser}
             type="file"

@@ -24,6 +24,7 @@ const look = [
       fontVariantLigatures: "none",
       lineHeight: "20px",
       scrollbarWidth: "thin",
+      scrollbarColor: "var(--border-strong) transparent",
     },
     ".cm-gutters": { border: "none", background: "var(--bg)", color: "var(--text-faint)" },
     ".cm-lineNumbers .cm-gutterElement": { minWidth: "32px" },

@@ -88,11 +88,12 @@ function Permission({ question, answer }: Of<"permission">) {
                   <Button onClick={() => setStep("always")}>Always…</Button>
                 </>
               )}
-              <span className="grow" />
-              <Button variant="ghost" onClick={() => setStep("comment")}>
-                Comment…
-              </Button>
-              <Button onClick={() => answer({ kind: "reject" })}>Reject</Button>
+              <span className="row question-refusals">
+                <Button variant="ghost" onClick={() => setStep("comment")}>
+                  Comment…
+                </Button>
+                <Button onClick={() => answer({ kind: "reject" })}>Reject</Button>
+              </span>
             </div>
           </>
         )}

@@ -15,16 +15,19 @@ import {
   Folders,
   Globe,
   Hand,
+  History,
   Maximize2,
   MessageSquareDashed,
   MessagesSquare,
   Palette,
   PanelLeft,
   PanelRight,
+  Paperclip,
   Pencil,
   Play,
   RefreshCw,
   Search,
+  Shrink,
   Square,
   SquarePen,
   SquareTerminal,
@@ -35,10 +38,10 @@ import {
   Users,
 } from "lucide-react";
 import { modeLabels, modes } from "../../src-engine/protocol/chat.ts";
-import { themes } from "../../src-engine/protocol/library.ts";
+import { crewStyles, themes } from "../../src-engine/protocol/library.ts";
 import { modeLooks } from "../composer/choices.tsx";
 import { ModelPicker } from "../composer/model-picker.tsx";
-import { stopSession } from "../composer/send.tsx";
+import { sendPrompt, stopSession } from "../composer/send.tsx";
 import { showQuestion } from "../questions/show-question.ts";
 import { chooseProject, newChatInFolder, showProjects, watchDemo } from "../sidebar/projects.tsx";
 import {
@@ -101,6 +104,11 @@ function toggleStage(to: "collapsed" | "full"): void {
   useLayout.setState(({ stage }) => ({ stage: stage === to ? "open" : to }));
 }
 
+/** For a command that is a button on screen, and is on offer for as long as that is there. */
+function presses(id: string): Pick<Command, "when" | "run"> {
+  return { when: () => document.getElementById(id), run: () => document.getElementById(id)?.click() };
+}
+
 // oxfmt-ignore
 const table: Command[] = [
   { id: "new", menu: "File", label: "New chat", icon: SquarePen, shortcut: "Mod+N", when: inProject, run: () => { newChat(); toPrompt(); } },
@@ -119,6 +127,9 @@ const table: Command[] = [
   { id: "question", menu: "Chat", label: "Go to the open question", icon: Hand, shortcut: "Mod+J", when: () => useWorkspace.getState().questions.length, run: () => showQuestion() },
   { id: "stop", menu: "Chat", label: "Stop", icon: Square, shortcut: "Mod+.", when: () => inSession() && inSession()?.activity !== "idle", run: stopSession },
   { id: "regenerate", menu: "Chat", label: "Regenerate", icon: RefreshCw, shortcut: "Mod+R", when: () => inTopSession() && inSession()?.activity === "idle", run: () => regenerate() },
+  { id: "resume", menu: "Chat", label: "Resume the interrupted run", icon: Play, ...presses("resume") },
+  { id: "compact", menu: "Chat", label: "Compact this chat", icon: Shrink, when: () => inTopSession() && inSession()?.activity === "idle", run: () => sendPrompt("/compact") },
+  { id: "attach", label: "Attach files…", icon: Paperclip, ...presses("attach") },
   { id: "aside", menu: "Chat", label: "Side chat", icon: MessageSquareDashed, shortcut: "Mod+;", when: inProject, run: () => togglePanel("aside") },
   { id: "model", menu: "Chat", label: "Choose a model…", icon: Cpu, when: inProject, run: () => showDialog(<ModelPicker />) },
   { id: "agent", menu: "Chat", label: "Choose an agent…", icon: Bot, when: inProject, run: chooseAgent },
@@ -137,9 +148,11 @@ const table: Command[] = [
   { id: "jobs", menu: "View", label: "Background jobs", icon: SquareTerminal, shortcut: "Mod+`", when: inProject, run: () => togglePanel("jobs") },
   { id: "stage", menu: "View", label: "Show or hide the stage", icon: Users, when: inSession, run: () => toggleStage("collapsed") },
   { id: "stage-full", menu: "View", label: "Fill the window with the stage", icon: Maximize2, when: inSession, run: () => toggleStage("full") },
+  { id: "replay", menu: "View", label: "Replay the run", icon: History, ...presses("replay") },
   ...screens.map(({ id, label, icon, shortcut }): Command => ({ id: `screen-${id}`, menu: "View", label, icon, shortcut, run: () => openScreen(id) })),
   ...modes.map((mode): Command => ({ id: `mode-${mode}`, label: `Mode: ${modeLabels[mode]}`, icon: modeLooks[mode].icon, when: inProject, run: () => choose({ mode }) })),
   ...themes.map((value): Command => ({ id: `theme-${value}`, label: `Theme: ${value}`, icon: Palette, run: () => engine.call("config.set", { layer: "user", key: ["theme"], value }) })),
+  ...crewStyles.map((value): Command => ({ id: `crew-${value}`, label: `Crew style: ${value}`, icon: Users, run: () => engine.call("config.set", { layer: "user", key: ["crew_style"], value }) })),
   { id: "help", menu: "Help", label: "Keyboard shortcuts", icon: CircleHelp, shortcut: "Mod+/", run: () => showDialog(<ShortcutSheet />) },
   { id: "demo", menu: "Help", label: "Watch a demo", icon: Play, run: watchDemo },
 ];

@@ -50,13 +50,15 @@ function arrange(box: Box, workers: number, scale: number, roomy: boolean): Layo
   const rowHeight = ROW + label + Math.min(8, Math.floor(spare / 3 / rows));
   const firstFeet = height - label - 2 - Math.floor(Math.max(0, spare - 16) / 5) - (rows - 1) * rowHeight;
 
+  // A yard that scrolls opens on its first row, so the lead stands there.
+  const leadRow = (height - 1) * scale < box.height ? (rows - 1) / 2 : 0;
   const left = leadWidth + Math.max(0, field - columns * plotWidth) / 2;
   const plots: Point[] = Array.from({ length: workers }, (_, index) => ({
     x: Math.round(left + ((index % columns) + 0.5) * plotWidth),
     y: firstFeet + Math.floor(index / columns) * rowHeight,
   }));
   return {
-    width: width,
+    width,
     height,
     scale,
     plotWidth,
@@ -64,7 +66,7 @@ function arrange(box: Box, workers: number, scale: number, roomy: boolean): Layo
     roomy,
     textScale,
     horizon: firstFeet - 17,
-    plots: [{ x: Math.round(leadWidth / 2), y: firstFeet + Math.floor(((rows - 1) * rowHeight) / 2) }, ...plots],
+    plots: [{ x: Math.round(leadWidth / 2), y: firstFeet + Math.floor(leadRow * rowHeight) }, ...plots],
     barn: {
       x: width - BARN_ROOM / 2,
       y: Math.max(BARN.height + 1, firstFeet - 3),

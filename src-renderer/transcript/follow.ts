@@ -15,7 +15,7 @@ export function useFollow(ref: RefObject<HTMLElement | null>): { following: bool
   const setFollowing = useCallback(
     (on: boolean): void => {
       live.current.following = on;
-      show(on);
+      show(on || !ref.current || slackOf(ref.current) <= NEAR_END);
       if (!on || !ref.current) return;
       ref.current.scrollTo({ top: ref.current.scrollHeight });
       live.current.top = ref.current.scrollTop;

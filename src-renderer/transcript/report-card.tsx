@@ -78,7 +78,7 @@ export function ReportCard({ report: { run, tasks, checks, remarks } }: { report
           {remark}
         </Notice>
       ))}
-      <footer className="row">
+      <footer className="row wrap">
         <Button small icon={FileDiff} onClick={review}>
           Review changes
         </Button>

@@ -7,7 +7,7 @@ import { sendPrompt } from "../composer/send.tsx";
 import { Questions } from "../questions/questions.tsx";
 import { useChat } from "../state/chat.ts";
 import { engine } from "../state/engine.ts";
-import { showDialog } from "../state/layout.ts";
+import { openScreen, showDialog } from "../state/layout.ts";
 import { attempt } from "../state/toasts.ts";
 import { useSession } from "../state/workspace.ts";
 import { Button } from "../ui/button.tsx";
@@ -64,13 +64,20 @@ export function Tail() {
           <Button small variant="ghost" onClick={() => showDialog(<ModelPicker />)}>
             Change model
           </Button>
+          <Button small variant="ghost" onClick={() => openScreen("providers")}>
+            Check the connection
+          </Button>
         </div>
       )}
       {run?.status === "interrupted" && (
         <Notice
           level="warning"
           actions={
-            <Button small onClick={() => void attempt(engine.call("session.resume", { sessionId: run.sessionId }))}>
+            <Button
+              small
+              id="resume"
+              onClick={() => void attempt(engine.call("session.resume", { sessionId: run.sessionId }))}
+            >
               Resume
             </Button>
           }

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { busyConfig, busyCrew, hammers, thinks } from "../support/busy-crew.ts";
 import { task, writes } from "../support/crew.ts";
 import { byPrompt, callsTool, callsTools, says } from "../support/scripted-model.ts";
-import { send, transcript } from "../support/window.ts";
+import { runCommand, send, transcript } from "../support/window.ts";
 import { button, expect, inspect, test } from "./fixtures.ts";
 
 const stageOf = (page) => page.getByRole("region", { name: "Crew stage" });
@@ -164,7 +164,7 @@ test("a finished goal is replayed from its foundation to its roof", async ({ pre
   });
   const provider = { mock: { models: { m: { cost_in: 300, cost_out: 1500 } } } };
   const config = { mode: "auto", provider, goal: { checks: ["test -f door.txt"] } };
-  const { page } = await launch(await prepare(script, { config }));
+  const { page, resize } = await launch(await prepare(script, { config }));
   await send(page, "/goal raise");
   await button(page, "Replay").click();
   await expect(barnOf(page)).toHaveAttribute("aria-valuetext", "0% built, no roof yet");
@@ -175,16 +175,25 @@ test("a finished goal is replayed from its foundation to its roof", async ({ pre
   await lanes.nth(1).locator("[data-kind=tools]").first().click();
   await expect(animal(page, /^general, working, .*sleep 1/)).toBeVisible();
   await expect(animal(page, /^tester, queued/)).toBeVisible();
-  const headline = page.locator(".stage-summary");
-  await expect(headline).toHaveText(/^Replay1 working · 1 queued · 0:0\d · \$0\.[01]\d$/);
+  const headline = page.locator(".stage-summary > .grow");
+  await expect(headline).toHaveText(/^1 working · 1 queued · 0:0\d · \$0\.[01]\d$/);
   await inspect(page, "stage-replay");
   await page.getByRole("slider", { name: "Time" }).press("End");
   await expect(animal(page, /^tester, done/)).toBeVisible();
-  await expect(headline).toHaveText(/^Verified2 done · 0:\d\d · \$0\.3\d$/);
+  await expect(headline).toHaveText(/^2 done · 0:\d\d · \$0\.3\d$/);
   await page.getByRole("slider", { name: "Time" }).press("Home");
   await expect(animal(page, /^tester/)).toBeHidden();
 
   await button(page, "Close the replay").click();
   await expect(barnOf(page)).toHaveAttribute("aria-valuetext", "100% built, roofed");
   await inspect(page, "stage-verified");
+
+  await resize(720, 480);
+  await runCommand(page, "Replay the run");
+  for (const part of [page.getByRole("slider", { name: "Time" }), lanes.last(), animal(page, /^orchestrator/)])
+    await expect(part).toBeInViewport({ ratio: 0.9 });
+  await button(page, "Audit log").click();
+  // In the smallest window a command still reads as one line.
+  const command = page.getByText("test -f door.txt").first();
+  await expect.poll(() => command.evaluate((code) => code.getClientRects().length)).toBe(1);
 });

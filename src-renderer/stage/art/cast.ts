@@ -66,13 +66,12 @@ export function dyeOf(color = ""): string | undefined {
 }
 
 /** Strong colours, each far from the one before. */
-const favourDyes = ["#e0453a", "#3f8cf0", "#f5c02e", "#a85ce0", "#2fb8a6", "#f58232", "#f276b4"];
+const favourDyes = ["#3f8cf0", "#f5c02e", "#a85ce0", "#2fb8a6", "#f58232", "#f276b4", "#4a4458"];
 
-/** Something that the accessory leaves room for, in a colour of its own. */
+/** Headwear shows from furthest away. An agent that has some keeps it, in another colour. */
 function favourOf(twin: number, worn: Accessory): Costume["favour"] {
-  const onHead: Accessory[] = ["none", "glasses", "scarf"].includes(worn) ? ["hat", "bow"] : [];
-  const free = worn === "scarf" ? onHead : [...onHead, "scarf" as const];
-  return { accessory: pick(free, twin - 1), color: pick(favourDyes, twin - 1) };
+  const accessory = ["hat", "bow", "crown"].includes(worn) ? worn : pick<Accessory>(["hat", "bow"], twin - 1);
+  return { accessory, color: pick(favourDyes, twin - 1) };
 }
 
 /** What the look leaves out, or names wrongly, comes from the agent's name. */

@@ -76,8 +76,8 @@ export const portrait = remembered(200, ({ species, accessory, favour }: Costume
     const worn = named(rig, name);
     place(picture, worn, 0, anchors[worn.notes["on"] ?? "top"], materials);
   }
-  if (accessory !== "none") wear(accessory);
   if (favour) wear(favour.accessory, { a: favour.color, b: "cream" });
+  if (accessory !== "none" && accessory !== favour?.accessory) wear(accessory);
   return picture;
 });
 
