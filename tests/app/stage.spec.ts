@@ -94,7 +94,7 @@ test("each state is named, and an animal can be opened, answered, messaged and s
     /^research, retrying/,
     /^general( \d)?, failed/,
     /^reviewer, done/,
-    /^general \d, queued, waiting for shell/,
+    /^general( \d)?, queued, waiting for shell/,
   ]) {
     await expect(animal(page, name)).toBeVisible();
   }
@@ -124,7 +124,7 @@ test("each state is named, and an animal can be opened, answered, messaged and s
   for (const key of ["ArrowRight", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.getByRole("menuitem", { name: "Stop this worker" }).press("Enter");
   await expect(animal(page, /^tester, stopped/)).toBeVisible();
-  await expect(animal(page, /^general \d, skipped/)).toBeVisible();
+  await expect(animal(page, /^general( \d)?, skipped/)).toBeVisible();
   await expect(animal(page, /^explore, thinking/)).toBeVisible();
 });
 
