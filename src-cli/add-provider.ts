@@ -19,6 +19,7 @@ async function choose(providers: ProviderInfo[]): Promise<Attempt> {
     const chosen = offered[Number(typed) - 1] ?? offered.find(({ id }) => id === typed.toLowerCase());
     if (chosen) return { id: chosen.id };
     if (/[.:]/.test(typed)) return { url: typed };
+    progress(`Type a number from 1 to ${offered.length}, or an address such as localhost:8000.`, "yellow");
   }
 }
 

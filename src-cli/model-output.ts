@@ -1,4 +1,5 @@
 // How providers and models are shown on a terminal.
+import wrapAnsi from "wrap-ansi";
 import { formatTokens } from "../src-engine/protocol/format.ts";
 import {
   type ConnectionReport,
@@ -10,15 +11,25 @@ import {
 } from "../src-engine/protocol/providers.ts";
 import { print, printJson, progress } from "./output.ts";
 
+const MIN_COLUMN = 24;
+
 export function printColumns(rows: string[][]): void {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  for (const row of rows)
-    print(
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    );
+  const room = process.stdout.columns || Infinity;
+  for (const row of rows) {
+    const cells = row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
+    const line = cells.join("  ").trimEnd();
+    if (line.length <= room) {
+      print(line);
+      continue;
+    }
+    // The last column folds at its spaces: beside the others if there is room, and else below them.
+    const head = `${cells.slice(0, -1).join("  ")}  `;
+    const beside = room - head.length >= MIN_COLUMN;
+    const indent = `\n${" ".repeat(beside ? head.length : 2)}`;
+    const last = wrapAnsi(row.at(-1) ?? "", Math.max(room - indent.length, 1)).replaceAll("\n", indent);
+    print((beside ? head : head.trimEnd() + indent) + last);
+  }
 }
 
 export function printModels(models: (ModelInfo & Partial<ModelDetails>)[], current: string | null): void {

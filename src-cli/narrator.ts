@@ -47,7 +47,11 @@ export class Narrator {
       this.streamed = true;
     } else if (event.type === "retry.updated" && event.retry) {
       const seconds = Math.max(0, Math.ceil((event.retry.until - Date.now()) / 1000));
-      this.#say(event.sessionId, `${event.retry.reason} Trying again in ${seconds} s.`, "yellow");
+      this.#say(
+        event.sessionId,
+        `${event.retry.reason} Trying again${seconds > 0 ? ` in ${seconds} s` : ""}.`,
+        "yellow",
+      );
     } else if (event.type === "crew.beat") {
       const { beat } = event;
       if (beat.type === "joined" && !beat.lead) {

@@ -4,7 +4,7 @@ import type { Mode } from "../../src-engine/protocol/chat.ts";
 import { BarnError, messageOf } from "../../src-engine/protocol/errors.ts";
 import type { Library } from "../../src-engine/protocol/library.ts";
 import type { Question } from "../../src-engine/protocol/questions.ts";
-import { oneLine, paint } from "../output.ts";
+import { oneLine, paint, printable } from "../output.ts";
 import { answerFrom, choicesOf, questionLines } from "../questions.ts";
 import { meantName } from "../typo.ts";
 import { allCommands, chatCommands } from "./commands.ts";
@@ -12,7 +12,7 @@ import { completionsFor } from "./completions.ts";
 import { Composer } from "./composer.ts";
 import type { Conversation } from "./conversation.ts";
 import { chordOf, draftOf, insert, layOut } from "./editor.ts";
-import { menuLines, SPIN_MS, spinnerLine, statusLine, todoLines, workerLines } from "./live.ts";
+import { fitsMenu, menuLines, SPIN_MS, spinnerLine, statusLine, todoLines, workerLines } from "./live.ts";
 import { columns, rows, Screen, type Frame } from "./screen.ts";
 
 const FRAME_MS = 16;
@@ -171,7 +171,12 @@ export class Chat {
     const [question] = this.#chat.questions;
     if (question?.id !== this.#asked?.question.id) {
       this.#asked = question && { question, picked: 0 };
-      if (question) this.#chat.feed.add(questionLines(question, process.stdout));
+      if (question) {
+        // The menu cuts a long answer short, and nobody should grant a rule that they could not read.
+        const cut = choicesOf(question).filter(({ label }) => !fitsMenu(`y  ${label}`));
+        const whole = cut.map(({ key, label }) => `${key}  ${printable(label)}`);
+        this.#chat.feed.add([...questionLines(question, process.stdout), ...whole]);
+      }
     }
     if (!this.#asked) return [];
     const choices = choicesOf(this.#asked.question).map(({ key, label }) => ({ label: `${key}  ${label}` }));

@@ -1,10 +1,12 @@
 // The rows around the prompt: what is going on above it, and the status line below.
+import truncate from "cli-truncate";
 import stringWidth from "string-width";
 import { modeLabels, type Mode, type RetryWait, type Session, type Todo } from "../../src-engine/protocol/chat.ts";
 import { hasLeft, type CrewView, type Member } from "../../src-engine/protocol/crew.ts";
 import { formatClock, formatCost, formatTokens } from "../../src-engine/protocol/format.ts";
 import type { Run } from "../../src-engine/protocol/runs.ts";
 import { oneLine, paint } from "../output.ts";
+import { columns } from "./screen.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 export const SPIN_MS = 100;
@@ -92,4 +94,10 @@ export function menuLines(items: { label: string; detail?: string }[], picked: n
     const text = oneLine(label).padEnd(detail ? widest : 0);
     return `${top + at === picked ? paint(["bold", "cyan"], `▸ ${text}`) : `  ${text}`}${detail ? paint("dim", `  ${oneLine(detail)}`) : ""}`;
   });
+}
+
+/** Whether a menu shows all of this label. */
+export function fitsMenu(label: string): boolean {
+  const row = `▸ ${oneLine(label)}`;
+  return label.length < 500 && truncate(row, columns() - 1) === row;
 }

@@ -124,7 +124,7 @@ export class Providers {
           failed.push(target);
           firstReason ??= reason;
           [target, attempt] = [next, 0];
-          listener.retry({ reason, attempt: 1, until: Date.now() });
+          listener.retry({ reason: `${reason} Switching to ${next.model.ref}.`, attempt: 1, until: Date.now() });
           listener.retry(null);
           listener.fallback(next.model, reason);
           continue;

@@ -121,6 +121,20 @@ test("a goal shows its todos and a row for each worker, then the report; /diff a
   expect(yard.files()).toEqual({});
 });
 
+test("in a narrow terminal, a rule is shown whole before it can be granted, and tables fold between words", async () => {
+  await using model = await scriptedModel([callsTool("bash", { command: "touch hay straw oats barley" })]);
+  using yard = makeYard({ model });
+  await using tty = openTerminal(yard, [], { cols: 30 });
+  await tty.see("Ask ·");
+
+  tty.type("/help", enter);
+  await tty.see("/help\n  List the commands and keys\n");
+  tty.type("go", enter);
+  await tty.see("Yes, once");
+
+  expect(tty.text().replaceAll("\n", "")).toContain("Always: bash: touch hay straw oats barley");
+});
+
 test("completion, paste, new lines, history, wide characters and a resize", async () => {
   await using model = await scriptedModel(({ step }) => says(`Reply ${step}.`));
   const files = { "src/hay loft.ts": "const bales = 12;\n", ".barn/command/feed.md": "Feed the $ARGUMENTS." };
