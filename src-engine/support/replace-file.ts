@@ -23,15 +23,15 @@ function keepOwner(path: string, { uid, gid }: { uid: number; gid: number }): vo
   }
 }
 
-/** Writes a file so that a crash leaves the old bytes or the new. Its mode, owner and hard links are kept. */
+/** Writes a file so that a crash leaves the old bytes or the new. Its mode, owner and hard links are kept. `newMode` is for one that is not there. */
 export async function replaceFile(
   path: string,
   bytes: Buffer,
-  { executable }: { executable?: boolean } = {},
+  { executable, newMode = 0o666 }: { executable?: boolean; newMode?: number } = {},
 ): Promise<void> {
   const old = statSync(path, { throwIfNoEntry: false });
-  let mode = old ? old.mode & 0o7777 : executable ? 0o777 : 0o666;
-  if (old && executable !== undefined && executable !== Boolean(mode & 0o100)) {
+  let mode = old ? old.mode & 0o7777 : newMode;
+  if (executable !== undefined && executable !== Boolean(mode & 0o100)) {
     mode = executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
   }
   if (old && old.nlink > 1) {

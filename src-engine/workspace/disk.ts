@@ -38,6 +38,16 @@ export async function readVersion(objects: Objects, root: string, path: string):
   return objects.version(stats.mode & 0o100 ? EXECUTABLE : FILE, await readFile(file));
 }
 
+/** The modes of those of these paths that are files. */
+export async function modesIn(root: string, paths: string[]): Promise<Map<string, number>> {
+  const modes = new Map<string, number>();
+  for (const path of paths) {
+    const stats = await statOf(join(root, path)).catch(() => null);
+    if (stats?.isFile()) modes.set(path, stats.mode);
+  }
+  return modes;
+}
+
 async function removeEmptyFolders(root: string, folder: string): Promise<void> {
   try {
     for (; folder !== root; folder = dirname(folder)) await rmdir(folder);
@@ -46,7 +56,13 @@ async function removeEmptyFolders(root: string, folder: string): Promise<void> {
   }
 }
 
-export async function writeVersion(objects: Objects, root: string, path: string, version: Version): Promise<void> {
+export async function writeVersion(
+  objects: Objects,
+  root: string,
+  path: string,
+  version: Version,
+  newMode?: number,
+): Promise<void> {
   const file = join(root, path);
   if (!(await statOf(root))) throw new BarnError("failed", `${root} no longer exists.`);
   if (!(await isDirect(root, dirname(file)))) throw new BarnError("failed", "One of its folders is now a link.");
@@ -62,5 +78,5 @@ export async function writeVersion(objects: Objects, root: string, path: string,
     await symlink(bytes, temporaryName(file));
     return rename(temporaryName(file), file);
   }
-  await replaceFile(file, bytes, { executable: modeOf(version) === EXECUTABLE });
+  await replaceFile(file, bytes, { executable: modeOf(version) === EXECUTABLE, newMode });
 }

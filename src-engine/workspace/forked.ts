@@ -2,7 +2,7 @@ import { dirname, join, sep } from "node:path";
 import { BarnError, messageOf } from "../protocol/errors.ts";
 import type { Edit } from "../store/rows.ts";
 import { DirectWorkspace } from "./direct.ts";
-import { readVersion, writeVersion } from "./disk.ts";
+import { modesIn, readVersion, writeVersion } from "./disk.ts";
 import { collectExtras, listIgnored, setAside } from "./extras.ts";
 import type { Author, Folder } from "./folder.ts";
 import { Fork } from "./fork.ts";
@@ -10,7 +10,7 @@ import { hasConflictMarks } from "./lines.ts";
 import { apply, followRenames, mergeVersions, plan, type Conflict, type Difference } from "./merge.ts";
 import { detach, installsPackages } from "./mirror.ts";
 import { FILE, LINK, modeOf } from "./objects.ts";
-import { findUnfiled, keepPrivate, makeFolders, nothingUnfiled, type Unfiled } from "./unfiled.ts";
+import { findUnfiled, makeFolders, nothingUnfiled, type Unfiled } from "./unfiled.ts";
 import { requireFolder, type FileState, type Workspace } from "./workspace.ts";
 
 /** Where a conflict cannot be marked inside a file, the worker's side is put beside it under this ending. */
@@ -220,11 +220,12 @@ export class ForkedWorkspace implements Workspace {
       const unfiled = await this.#unfiled(fork, work, extras.edits);
       const side = await plan(objects, directory, await this.#withLinksHome(extras.edits.filter(isCarried)));
       const steps = [...main.steps, ...side.steps];
+      await this.#noteModes(fork, steps, work.renames);
       const ids = store.db.transaction(() => {
         planned(steps);
         return folder.record(steps.map((step) => ({ ...step, ...this.#author, source: "merge" })));
       });
-      const failed = await apply(objects, directory, steps);
+      const failed = await apply(snapshots, steps);
       store.changes.remove(ids.filter((_, at) => failed.some(({ path }) => path === steps[at]?.path)));
       folder.announce(this.#author.runId);
       // The worker can do nothing about a full disk or a read-only folder.
@@ -235,16 +236,25 @@ export class ForkedWorkspace implements Workspace {
         directory,
         unfiled.emptyFolders.filter((path) => carries(path, false)),
       );
-      await keepPrivate(
-        fork.root,
-        directory,
-        steps.flatMap(({ path, before }) => (before === null ? path : [])),
-      );
 
       const refused = [...edits, ...extras.edits].filter((edit) => !isCarried(edit));
       const strays = [...extras.strays, ...[...side.conflicts, ...refused].map(({ path }) => path)];
       return { merged: steps.map(({ path }) => path), remarks: await this.#remarks(fork, strays, unfiled) };
     });
+  }
+
+  /** A new file arrives with the mode that the worker gave it, and a renamed one with the mode that it had in the project. */
+  async #noteModes(fork: Fork, steps: Edit[], renames: Map<string, string>): Promise<void> {
+    const { snapshots, directory } = this.#folder();
+    const seen = await modesIn(
+      fork.root,
+      steps.flatMap(({ path, before }) => (before === null ? path : [])),
+    );
+    for (const [old, mode] of await modesIn(directory, [...renames.keys()])) {
+      const path = renames.get(old) ?? old;
+      seen.set(path, mode & (seen.get(path) ?? mode));
+    }
+    await snapshots.modes.note(seen);
   }
 
   async #remarks(fork: Fork, strays: string[], { repositories, sidelined, misnamed }: Unfiled): Promise<string[]> {
@@ -269,7 +279,7 @@ export class ForkedWorkspace implements Workspace {
   /** Makes the rest of a merge that a crash cut off. */
   finishMerge(steps: Edit[]): Promise<Conflict[]> {
     const folder = this.#folder();
-    return folder.exclusively(() => apply(folder.snapshots.objects, folder.directory, steps));
+    return folder.exclusively(() => apply(folder.snapshots, steps));
   }
 
   /** For a worker that is continued with its kept fork, while the project has moved on. */

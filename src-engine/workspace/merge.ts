@@ -2,8 +2,9 @@
 import { messageOf } from "../protocol/errors.ts";
 import type { RevertResult } from "../protocol/runs.ts";
 import type { Edit, Version } from "../store/rows.ts";
-import { readVersion, writeVersion } from "./disk.ts";
+import { modesIn, readVersion, writeVersion } from "./disk.ts";
 import { bytesOf, isBinary, linesOf, mergeLines } from "./lines.ts";
+import type { Modes } from "./modes.ts";
 import { idOf, LINK, modeOf, type Objects } from "./objects.ts";
 
 export type Conflict = RevertResult["conflicts"][number] & { unwritable?: true };
@@ -84,32 +85,35 @@ export async function plan<E extends Edit>(
  * Makes planned steps, and gives the files that it could not change. Each file is planned again just before it is
  * written, so a save by the user in between is kept, and steps that a crash cut off can simply be given again.
  */
-export async function apply(objects: Objects, root: string, steps: Edit[]): Promise<Conflict[]> {
+export async function apply(
+  { objects, modes, directory: root }: { objects: Objects; modes: Modes; directory: string },
+  steps: Edit[],
+): Promise<Conflict[]> {
   const net = [...Map.groupBy(steps, ({ path }) => path)].map(([path, own]): Edit => ({
     path,
     before: own[0]?.before ?? null,
     after: own.at(-1)?.after ?? null,
   }));
+  const { deletions = [], writes = [] } = Object.groupBy(net, ({ after }) => (after === null ? "deletions" : "writes"));
+  await modes.note(
+    await modesIn(
+      root,
+      deletions.map(({ path }) => path),
+    ),
+  );
+  const known = await modes.read();
   const write = async (path: string, edits: Edit[]): Promise<Conflict[]> => {
     const planned = await planFile(objects, root, path, edits);
     if (!Array.isArray(planned)) return [planned];
     try {
-      for (const { after } of planned) await writeVersion(objects, root, path, after);
+      for (const { after } of planned) await writeVersion(objects, root, path, after, known.get(path));
       return [];
     } catch (error) {
       return [{ path, reason: messageOf(error), unwritable: true }];
     }
   };
   // Deletions go first, since a new file may take the place of a folder, or the other way round.
-  const deleted = await eachFile(
-    net.filter(({ after }) => after === null),
-    write,
-  );
-  const written = await eachFile(
-    net.filter(({ after }) => after !== null),
-    write,
-  );
-  return [...deleted, ...written].flat();
+  return [...(await eachFile(deletions, write)), ...(await eachFile(writes, write))].flat();
 }
 
 export interface Difference {

@@ -182,7 +182,7 @@ async function reverse(
     .map((change) => ({ ...change, before: change.after, after: change.before }));
   const { steps, conflicts } = await plan(objects, directory, opposites);
   const ids = folder.record(steps.map((step) => ({ ...step, source: "revert", revertId })));
-  const failed = await apply(objects, directory, steps);
+  const failed = await apply(folder.snapshots, steps);
   const isFailed = (path?: string): boolean => failed.some((conflict) => conflict.path === path);
   folder.store.changes.remove(ids.filter((_, at) => isFailed(steps[at]?.path)));
   folder.announce(runId);

@@ -11,6 +11,7 @@ import { isInside } from "../support/paths.ts";
 import { MAX_FILE_BYTES, statOf } from "./disk.ts";
 import { fields, git, withoutGitVariables } from "./git.ts";
 import type { Difference } from "./merge.ts";
+import { Modes } from "./modes.ts";
 import { FILE, Objects } from "./objects.ts";
 import { Stillness } from "./stillness.ts";
 
@@ -53,6 +54,7 @@ export class Snapshots {
   readonly directory: string;
   readonly gitDir: string;
   readonly objects: Objects;
+  readonly modes: Modes;
   readonly #home: Home;
   readonly #owner: () => string;
   #own: Tree | undefined;
@@ -75,6 +77,7 @@ export class Snapshots {
       `${basename(directory).slice(0, 40)}-${hash("sha1", directory).slice(0, 12)}`,
     );
     this.objects = new Objects(join(this.gitDir, "objects"));
+    this.modes = new Modes(join(this.gitDir, "modes"));
     if (!existsSync(this.gitDir)) this.#create();
     if (isInside(directory, home.userDir)) this.#refusal = new TooLarge("failed", "A home folder is not snapshotted.");
   }
@@ -209,7 +212,12 @@ export class Snapshots {
   }
 
   async #listChanged(tree: Tree, entered: string[] = []): Promise<string[]> {
-    const paths = fields(await this.git(["ls-files", "-z", "--modified", "--others", ...this.excludes], tree));
+    // diff-files also names a file that was only touched, so its mode is seen, and later scans need not read it again.
+    const lists = await Promise.all([
+      this.git(["diff-files", "-z", "--name-only"], tree),
+      this.git(["ls-files", "-z", "--others", ...this.excludes], tree),
+    ]);
+    const paths = lists.flatMap(fields);
     const nested = paths.filter((path) => path.endsWith("/") && !entered.includes(path));
     if (nested.length === 0) return paths;
     // git looks inside a nested repository only once the index has an entry there. This one is gone by the end of the scan.
@@ -230,6 +238,7 @@ export class Snapshots {
     if (paths.length > MAX_FILES) throw new TooLarge("failed", "A folder of over 200,000 files is not snapshotted.");
     const present = new Set<string>();
     const skipped = new Map<string, string>();
+    const modes = new Map<string, number>();
     let total = 0;
     const sort = async (path: string): Promise<void> => {
       const file = join(tree.root, path);
@@ -243,12 +252,14 @@ export class Snapshots {
         ));
       if (stats.size > MAX_FILE_BYTES || !readable) return void skipped.set(path, stampOf(stats));
       present.add(path);
+      if (stats.isFile()) modes.set(path, stats.mode);
       total += stats.size;
     };
     for (let at = 0; at < paths.length; at += STATS_AT_ONCE)
       await Promise.all(paths.slice(at, at + STATS_AT_ONCE).map(sort));
     if (total > MAX_TOTAL_BYTES) throw new TooLarge("failed", "A folder of over 2 GB is not snapshotted.");
     if (known && paths.length === 0) return { tree: known, skipped };
+    if (tree.root === this.directory) await this.modes.note(modes);
 
     // A folder that became a link still seems to hold its old files.
     const isBehindLink = (path: string): boolean =>

@@ -1,5 +1,5 @@
-// What a command can make in a fork that a snapshot does not hold: empty folders, git history, and private modes.
-import { chmod, mkdir, readdir, readFile } from "node:fs/promises";
+// What a command can make in a fork that a snapshot does not hold: empty folders, git history and odd names.
+import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { followLinks, slashed } from "../support/paths.ts";
 import { statOf } from "./disk.ts";
@@ -67,14 +67,5 @@ export async function makeFolders(directory: string, folders: string[]): Promise
   for (const folder of folders) {
     const path = join(followLinks(directory), folder);
     if (followLinks(path) === path) await mkdir(path, { recursive: true }).catch(() => {});
-  }
-}
-
-/** A snapshot knows only whether a file is executable. A key that a worker made for its owner alone must stay so. */
-export async function keepPrivate(root: string, directory: string, newFiles: string[]): Promise<void> {
-  for (const path of newFiles) {
-    const made = await statOf(join(root, path));
-    if (!made?.isFile() || made.mode & 0o077) continue;
-    if ((await statOf(join(directory, path)))?.isFile()) await chmod(join(directory, path), made.mode & 0o700);
   }
 }

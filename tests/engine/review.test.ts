@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
@@ -243,3 +243,31 @@ test("undo covers the start of a background job, and review says that it covers 
   await barn.call("review.revert", { runId });
   expect(barn.files()).toEqual({ "a.txt": "" });
 });
+
+test.runIf(process.platform !== "win32")(
+  "a private file stays private through a move, a merge, undo and redo",
+  async () => {
+    await using model = await scriptedModel(
+      byPrompt({
+        Goal: [runs("rm key"), callsTools(task("a"))],
+        "<a>": [runs("mv token moved; rm run.sh; umask 077; echo new > made")],
+      }),
+    );
+    const files = { key: "k", token: "t", "run.sh": "r" };
+    await using barn = await openBarn({ model, files });
+    for (const [path, mode] of Object.entries({ key: 0o600, token: 0o640, "run.sh": 0o700 }))
+      chmodSync(join(barn.project, path), mode);
+    const modes = () =>
+      Object.keys(barn.files()).map(
+        (path) => `${path} ${(statSync(join(barn.project, path)).mode & 0o777).toString(8)}`,
+      );
+
+    const runId = (await barn.prompt("/goal go")).run.id;
+    expect(modes()).toEqual(["made 600", "moved 640"]);
+    await barn.restart();
+    await barn.call("review.revert", { runId });
+    expect(modes()).toEqual(["key 600", "run.sh 700", "token 640"]);
+    await barn.call("review.redo", { runId });
+    expect(modes()).toEqual(["made 600", "moved 640"]);
+  },
+);
