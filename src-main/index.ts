@@ -10,7 +10,7 @@ import { setMenu } from "./menu.ts";
 import { registerPageScheme, servePage } from "./page.ts";
 import { systemProxy } from "./proxy.ts";
 import { hardenSession } from "./security.ts";
-import { askPage, pageLoaded, showWindow } from "./window.ts";
+import { askPage, pageStarted, showWindow } from "./window.ts";
 
 /** The last argument, unless that is the app's own folder, as in `electron .`. */
 function folderArgument(): string | undefined {
@@ -56,8 +56,7 @@ async function start(): Promise<void> {
   closeBeforeQuit(engine);
   attachEngine(engine);
   for (const text of engine.notices) askPage({ type: "notice", text });
-  // Its first calls would otherwise hold up the page's own files.
-  const background = pageLoaded().then(async () => (await import("./background/index.ts")).startBackground(engine));
+  const background = pageStarted().then(async () => (await import("./background/index.ts")).startBackground(engine));
   keepAlive = async () => (await background).keepAlive();
   if (await addLoginEnvironment(env)) sendFrame({ type: "events", events: [{ type: "config.changed" }] });
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from "electron";
 import icon from "../assets/icons/icon.png?inline";
 import type { Request } from "../src-engine/protocol/desktop.ts";
@@ -16,12 +17,16 @@ export function sendToPage(channel: "engine" | "request", payload: unknown): voi
     current.webContents.send(channel, payload);
 }
 
+/** Once it has loaded, the page makes the calls that its first screen needs. Other work here would hold those up. */
+const FIRST_CALLS_MS = 250;
+
 /** Also resolves if the window is closed first, or there is none. */
-export function pageLoaded(): Promise<void> {
-  return new Promise((resolve) => {
+export async function pageStarted(): Promise<void> {
+  await new Promise<void>((resolve) => {
     if (!current?.webContents.isLoadingMainFrame()) return resolve();
     current.once("closed", () => resolve()).webContents.once("did-stop-loading", () => resolve());
   });
+  await delay(FIRST_CALLS_MS);
 }
 
 /** Brings the window up, and hands the page a request. */
@@ -53,9 +58,6 @@ function createWindow(folder?: string): BrowserWindow {
   window.on("closed", () => (current = null));
 
   const { webContents } = window;
-  // Decoding it would hold up the first frame. On macOS the icon is the bundle's.
-  if (process.platform !== "darwin")
-    window.once("ready-to-show", () => window.setIcon(nativeImage.createFromDataURL(icon).resize({ width: 128 })));
   // Runs live in this process, so a new page picks them up where they are.
   webContents.on("render-process-gone", (_event, { reason }) => {
     if (reason === "clean-exit" || reason === "launch-failed") return;
@@ -77,7 +79,13 @@ function createWindow(folder?: string): BrowserWindow {
 }
 
 export function showWindow(folder?: string): BrowserWindow {
-  if (!current) return (current = createWindow(folder));
+  if (!current) {
+    current = createWindow(folder);
+    // On macOS the icon is the bundle's.
+    if (process.platform !== "darwin")
+      void pageStarted().then(() => current?.setIcon(nativeImage.createFromDataURL(icon).resize({ width: 128 })));
+    return current;
+  }
   if (current.isMinimized()) current.restore();
   current.show();
   if (folder) askPage({ type: "folder", path: folder });

@@ -16,9 +16,11 @@ const crew: { agent: string; color: string; act: Act; step: number; x: number; y
   { agent: "general", color: "#98c379", act: "carry", step: 0, x: 137, y: 80 },
 ];
 
+export const VIGNETTE = { width: 220, height: 86 };
+
 export const vignette = remembered(2, (style: CrewStyle, dark: boolean): Picture => {
   const site = { x: 180, y: 73 };
-  const ground = yard({ width: 220, height: 86, horizon: 58, plots: crew, barn: site }, dark);
+  const ground = yard({ ...VIGNETTE, horizon: 58, plots: crew, barn: site }, dark);
   const picture = { ...ground, pixels: ground.pixels.slice() };
   stamp(picture, barn({ built: 1, top: "roof" }, dark), site.x - BARN.width / 2, site.y - BARN.height);
   for (const { agent, color, act, step, x, y } of crew) {
