@@ -62,8 +62,12 @@ export function startBackground(engine: Client): { keepAlive(): Promise<boolean>
   engine.subscribe((event) => {
     if (event.type === "config.changed") quietly(applyConfig());
     if (event.type === "queue.changed" && tray) quietly(review());
-    if (event.type !== "run.updated" || running.has(event.run.id) === (event.run.status === "running")) return;
-    if (!running.delete(event.run.id)) running.add(event.run.id);
+    if (event.type !== "run.updated") return;
+    const { id, status } = event.run;
+    // A run that ends may have begun before anybody listened.
+    if (status !== "running") running.delete(id);
+    else if (running.has(id)) return;
+    else running.add(id);
     quietly(review());
   });
   powerMonitor.on("resume", () => quietly(review()));
