@@ -214,8 +214,8 @@ export async function runWorker(
     chooseModel: ({ model }) => model ?? leadModel.ref,
   });
 
-  // By the next turn of the event loop, every sibling has its row.
-  if (needs.length > 0) await breathe();
+  // By the next turn of the event loop, every sibling has its row. All wait for it, so they join in the order of the calls.
+  await breathe();
   const after = needs.flatMap(({ find }) => find()?.sessionId ?? []);
   run.join(seat, controller, { description, model: agent.model ?? leadModel.ref, after });
   journal.updateSession(sessionId, { activity: "running" });

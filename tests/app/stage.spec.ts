@@ -90,11 +90,11 @@ test("each state is named, and an animal can be opened, answered, messaged and s
     /^orchestrator, waiting for the crew/,
     /^explore, thinking/,
     /^tester, working, .*sleep 600/,
-    /^general( \d)?, needs you/,
+    /^general, needs you/,
     /^research, retrying/,
-    /^general( \d)?, failed/,
+    /^general 2, failed/,
     /^reviewer, done/,
-    /^general( \d)?, queued, waiting for shell/,
+    /^general 3, queued, waiting for shell/,
   ]) {
     await expect(animal(page, name)).toBeVisible();
   }
@@ -108,7 +108,7 @@ test("each state is named, and an animal can be opened, answered, messaged and s
   await expect(animal(page, /^reviewer/)).toHaveAttribute("aria-current", "true");
   await animal(page, /needs you/).click();
   await button(page, "Allow once").click();
-  await expect(animal(page, /^general( \d)?, done, merged 1 file/)).toBeVisible();
+  await expect(animal(page, /^general, done, merged 1 file/)).toBeVisible();
 
   await animal(page, /^explore/).click({ button: "right" });
   await page.getByRole("menuitem", { name: "Send a message" }).click();
@@ -124,7 +124,7 @@ test("each state is named, and an animal can be opened, answered, messaged and s
   for (const key of ["ArrowRight", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.getByRole("menuitem", { name: "Stop this worker" }).press("Enter");
   await expect(animal(page, /^tester, stopped/)).toBeVisible();
-  await expect(animal(page, /^general( \d)?, skipped/)).toBeVisible();
+  await expect(animal(page, /^general 3, skipped/)).toBeVisible();
   await expect(animal(page, /^explore, thinking/)).toBeVisible();
 });
 
