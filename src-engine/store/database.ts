@@ -112,6 +112,8 @@ function migrate(sqlite: Sqlite.Database, steps: string[]): void {
   const found = version();
   switchToWal(sqlite);
   sqlite.pragma("synchronous = NORMAL");
+  // The library's 16 MB would fill over a long day, with pages that the system caches anyway.
+  sqlite.pragma("cache_size = -2000");
   if (found === steps.length) return;
   if (found > 0) sqlite.prepare("VACUUM INTO ?").run(`${sqlite.name}.format-${found}-${Date.now()}-${process.pid}`);
   const apply = sqlite.transaction(() => {

@@ -80,7 +80,8 @@ async function idleShare(app: ElectronApplication) {
     pids
       .flatMap((pid) => readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13))
       .reduce((sum, each) => sum + Number(each), 0);
-  await delay(5000);
+  // V8 collects garbage once, about ten seconds after the last work.
+  await delay(15_000);
   const before = ticks();
   await delay(IDLE_SECONDS * 1000);
   // A tick is a hundredth of a second, so ticks a second are percent of a core.
