@@ -80,12 +80,15 @@ async function idleShare(app: ElectronApplication) {
     pids
       .flatMap((pid) => readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13))
       .reduce((sum, each) => sum + Number(each), 0);
-  // V8 collects garbage once, about ten seconds after the last work.
-  await delay(15_000);
-  const before = ticks();
-  await delay(IDLE_SECONDS * 1000);
+  // The quietest of three spans: V8 collects garbage once, some time after the last work. A timer would show in all.
+  const spans: number[] = [];
+  while (spans.length < 3) {
+    const before = ticks();
+    await delay(IDLE_SECONDS * 1000);
+    spans.push(ticks() - before);
+  }
   // A tick is a hundredth of a second, so ticks a second are percent of a core.
-  return (ticks() - before) / IDLE_SECONDS;
+  return Math.min(...spans) / IDLE_SECONDS;
 }
 
 const launches = { [bareRoot]: [] as number[], [appRoot]: [] as number[] };
