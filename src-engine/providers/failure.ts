@@ -117,11 +117,13 @@ function waitOf(headers: Headers, raw: string): number | undefined {
 }
 
 function kindOf(status: number, raw: string): FailureKind {
+  // First, as this error quotes the model's call, which may hold any of the words below.
+  if (badCall.test(raw)) return "transient";
   if (status === 402 || outOfCredit.test(raw)) return "quota";
   if (status === 429 || busy.test(raw)) return "transient";
   if (status === 413 || overflow.test(raw)) return "overflow";
   if (status === 401 || status === 403 || /API[_ ]key[_ ](not valid|invalid)/i.test(raw)) return "auth";
-  if (status === 408 || status === 409 || (status >= 500 && status !== 501) || badCall.test(raw)) return "transient";
+  if (status === 408 || status === 409 || (status >= 500 && status !== 501)) return "transient";
   return status === 400 || status === 422 ? "refused" : "fatal";
 }
 

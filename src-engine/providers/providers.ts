@@ -33,6 +33,13 @@ function estimateTokens(value: unknown): number {
   );
 }
 
+/** A cloud's address is right if it is the table's or has answered in this chat. A network may be back soon, as after sleep. */
+function hasSureAddress({ connection, model }: Target, { history }: ModelRequest): boolean {
+  if (connection.local) return false;
+  const answered = history.some((turn) => turn.role === "assistant" && turn.model === model.ref);
+  return answered || connection.baseUrl === connection.row.baseUrl;
+}
+
 export class Providers {
   readonly credentials: Credentials;
   readonly client: Client;
@@ -111,7 +118,7 @@ export class Providers {
           `${reason} It asks for a wait of ${Math.ceil(waitMs / 60_000)} minutes: try again then, or choose another model.`,
         );
 
-      const spent = attempt >= tries[kind];
+      const spent = attempt >= tries[hasSureAddress(target, request) ? "transient" : kind];
       if (enabled && (attempt === after || spent) && failed.length < mostStandIns) {
         const { standIn } = await import("./fallback.ts");
         const next = await standIn(

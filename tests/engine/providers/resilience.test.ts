@@ -5,7 +5,19 @@ import { createServer } from "node:https";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { httpFailure } from "../../../src-engine/providers/failure.ts";
-import { anyReply, chat, chatSays, chunk, openMine, openProviders, refusal, serve, succeeded } from "./support.ts";
+import {
+  anyReply,
+  chat,
+  chatSays,
+  chunk,
+  continued,
+  openMine,
+  openProviders,
+  refusal,
+  serve,
+  succeeded,
+  user,
+} from "./support.ts";
 
 test.each([
   [400, "prompt is too long: 210000 tokens > 200000 maximum", "overflow", 200_000],
@@ -68,6 +80,13 @@ describe("retrying", () => {
     ["a dropped socket", { events: [half], ending: "cut" as const }],
     ["a stream that ends early", { events: [half] }],
     ["an error in the stream", { events: [half, { error: { code: 502, message: "Try again in 1ms" } }] }],
+    [
+      "an unreadable call, whatever words it holds",
+      {
+        status: 400,
+        json: { error: { code: "tool_use_failed", failed_generation: 'throw Error("Insufficient funds' } },
+      },
+    ],
     ["silence", { events: [half], ending: "hang" as const }],
     ["an empty reply", chat([{ content: " " }])],
   ])("gets past %s", async (name, failure) => {
@@ -89,6 +108,19 @@ describe("retrying", () => {
     const barn = await openMine([answer]);
     expect(await barn.ask()).toEqual({ ok: false, kind: "fatal", message: expect.stringContaining(words) });
     expect(barn.requests).toHaveLength(count);
+  });
+
+  test("a cloud that has answered in this chat is waited for when the network drops", async () => {
+    const barn = await openMine([chatSays("ok")], { local: false });
+    const history = continued([user("Hello")], await barn.ask());
+    barn.server.closeAllConnections();
+    barn.server.close();
+
+    const stop = new AbortController();
+    const reply = barn.ask({ history, signal: stop.signal });
+    await expect.poll(() => barn.heard.retries.length, { timeout: 10_000 }).toBeGreaterThan(2);
+    stop.abort();
+    expect(await reply).toMatchObject({ kind: "aborted" });
   });
 
   test("Stop ends a stream and a wait", async () => {
