@@ -220,7 +220,11 @@ export function parseText(text: string, tools: readonly ToolSpec[]): ParsedText 
           ? at
           : index + quote.length;
     else if (marker === "<think>") {
-      if (!startsLine) continue;
+      if (!startsLine) {
+        // A pair within a sentence is an example, so its closing tag ends no thought.
+        at = past(/.{0,200}?<\/think>/y, at) ?? at;
+        continue;
+      }
       const end = past(/<\/think>/g, at);
       parsed.thought += text.slice(at, end && end - "</think>".length);
       cut(index, end ?? text.length);

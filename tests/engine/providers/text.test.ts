@@ -66,6 +66,7 @@ describe("calls written as text", () => {
     '{"name": "write", "version": "1.0.0"}',
     JSON.stringify(writeTool),
     "The <tool_call> tag opens one, and the </think> tag ends a thought.",
+    "Qwen writes <think>like this</think> before it answers.",
   ])("only quoted, so it is shown whole: %j", (text) => {
     expect(read(text)).toMatchObject({ calls: [], text, shown: { text } });
   });
