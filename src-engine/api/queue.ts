@@ -51,6 +51,10 @@ export default function handlers(services: Services): Handlers<typeof queueMetho
     return { ...row, when: describe(row.schedule), runs: history.map((job) => jobs.view(job)) };
   }
 
+  /** A routine's run that is due, and waits for another job or for an engine. */
+  const waitingRun = (routineId: string): JobRow | undefined =>
+    jobs.open().find((job) => job.routineId === routineId && job.status === "pending");
+
   function cancel({ id, status }: JobRow): void {
     if (status === "pending") jobs.end(id, "cancelled", null, true);
     else if (status === "running") jobs.update(id, { reason: STOPPED_BY_USER });
@@ -149,19 +153,24 @@ export default function handlers(services: Services): Handlers<typeof queueMetho
         const saved = old
           ? store.routines.update(old.id, { ...fields, nextAt, failures: 0 })
           : store.routines.insert({ id: newId(), projectId, ...fields, nextAt, pausedReason: null, failures: 0 });
+        const waiting = waitingRun(saved.id);
+        if (waiting) store.jobs.update(waiting.id, { text: saved.prompt, mode: saved.mode, budget: saved.budget });
         changed(projectId);
         return routineView(saved);
       });
     },
-    "routine.pause"({ routineId, paused }) {
-      const { schedule, projectId, nextAt } = findRoutine(routineId);
-      store.routines.update(routineId, {
-        nextAt: paused ? null : (nextAt ?? nextAfter(schedule, clock.now())),
-        pausedReason: null,
-        failures: 0,
-      });
-      changed(projectId);
-    },
+    "routine.pause": ({ routineId, paused }) =>
+      store.db.transaction(() => {
+        const { schedule, projectId, nextAt } = findRoutine(routineId);
+        store.routines.update(routineId, {
+          nextAt: paused ? null : (nextAt ?? nextAfter(schedule, clock.now())),
+          pausedReason: null,
+          failures: 0,
+        });
+        const waiting = paused && waitingRun(routineId);
+        if (waiting) cancel(waiting);
+        changed(projectId);
+      }),
     async "routine.run"({ routineId }) {
       scheduler.settleOrphans();
       const { job, starting } = store.db.transaction(() => {

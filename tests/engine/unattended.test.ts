@@ -163,6 +163,23 @@ test("a routine never overlaps itself, and its deadline stops it", async () => {
   expect(model.requests).toHaveLength(1);
 });
 
+test("a run that waits its turn follows an edit of its routine, and is called off by a pause", async () => {
+  await using model = await scriptedModel(byPrompt({ first: [{ text: "Hm", hold: never }] }));
+  await using barn = await openResident(model);
+  const first = await barn.add("first");
+  await barn.event("part.delta");
+  const { id: routineId } = await barn.schedule({ every: "10m" });
+  barn.clock.pass(10 * MINUTE);
+
+  const edited = await barn.schedule({ every: "10m" }, { routineId, prompt: "Only look", mode: "safe", budget: 1 });
+  expect.soft(edited.runs).toMatchObject([{ status: "pending", text: "Only look", mode: "safe", budget: 1 }]);
+
+  await barn.call("routine.pause", { routineId, paused: true });
+  await barn.call("queue.cancel", { jobId: first.id });
+  await expect.poll(barn.queue).toEqual({ first: "stopped" });
+  expect(await barn.history()).toEqual(["cancelled"]);
+});
+
 test("with two long-lived engines, each occurrence fires once", async () => {
   await using model = await scriptedModel(() => says("ok"));
   await using barn = await openResident(model);
