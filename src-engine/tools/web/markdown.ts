@@ -9,7 +9,7 @@ const SKIPPED = words("script style noscript template svg canvas iframe nav foot
 const BLOCKS = words(
   "p div section article main header aside blockquote figure figcaption details summary dl dt dd hr",
 );
-const MARKS: Record<string, string> = { strong: "**", b: "**", code: "`", kbd: "`" };
+const MARKS: Record<string, string> = { strong: "**", b: "**", code: "`", kbd: "`", del: "~~", s: "~~" };
 const MAX_DEPTH = 2000;
 const MAX_INDENT = 8;
 
@@ -46,6 +46,8 @@ export class PageReader {
   readonly #inside = { skipped: 0, pre: 0, title: 0 };
   /** Whether text is being kept on one line, for a table's row. */
   #inCell = false;
+  /** Whether the latest line of code has yet to end. */
+  #isLineOpen = false;
 
   constructor(url: URL) {
     this.#url = url;
@@ -83,6 +85,13 @@ export class PageReader {
     this.#gap = this.#marks = "";
   }
 
+  #putCode(text: string): void {
+    // The break after a line's element is the one that the element has already given.
+    if (this.#isLineOpen && !this.#marks && text.startsWith("\n")) this.#gap = "";
+    this.#put(text);
+    this.#isLineOpen = !text.endsWith("\n");
+  }
+
   #space(gap: " " | "\n" | "\n\n"): void {
     const wanted = this.#inCell ? " " : gap;
     // A list's bullet stays on the line of the paragraph that it holds.
@@ -94,7 +103,7 @@ export class PageReader {
     const { skipped, title, pre } = this.#inside;
     if (skipped) return;
     if (title) return void (this.#title += text);
-    if (pre) return this.#put(text);
+    if (pre) return this.#putCode(text);
     if (/^\s/.test(text)) this.#space(" ");
     const run = text.replace(/\s+/g, " ").trim();
     if (run) this.#put(this.#inCell ? run.replaceAll("|", "\\|") : run);
@@ -129,7 +138,7 @@ export class PageReader {
   #open(name: string, attributes: Attributes): (() => void) | undefined {
     if (isChrome(name, attributes)) return this.#within("skipped");
     if (name === "title") return this.#within("title");
-    if (this.#inside.pre) return void (name === "br" && this.#put("\n"));
+    if (this.#inside.pre) return this.#openInCode(name);
     if (!this.#main && (name === "main" || attributes["role"] === "main")) {
       const main = (this.#main = { from: this.#length });
       return () => void Object.assign(main, { to: this.#length });
@@ -144,6 +153,8 @@ export class PageReader {
     switch (name) {
       case "br":
         return void this.#space("\n");
+      case "sup":
+        return this.#wrap("^(", ")");
       case "a": {
         const link = this.#link(attributes["href"]);
         return link ? this.#wrap("[", `](${link})`) : undefined;
@@ -169,6 +180,12 @@ export class PageReader {
       default:
         return this.#openInTable(name);
     }
+  }
+
+  /** Highlighters put each line in an element of its own, with or without a line break. */
+  #openInCode(name: string): (() => void) | undefined {
+    if (name === "br") this.#putCode("\n");
+    return name === "div" || name === "li" ? () => void (this.#isLineOpen && (this.#gap = "\n")) : undefined;
   }
 
   #openInTable(name: string): (() => void) | undefined {
