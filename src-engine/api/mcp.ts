@@ -6,7 +6,7 @@ import { removeSetting, switchTool } from "../config/switches.ts";
 import { mapValues, valueAt } from "../config/values.ts";
 import { chooseDirect, tokensOf } from "../mcp/listing.ts";
 import { recipes } from "../mcp/recipes.ts";
-import { secretsId, VARIABLE, type Server } from "../mcp/server.ts";
+import { INLINE_SECRET, secretsId, VARIABLE, type Server } from "../mcp/server.ts";
 import { isServerOn, switchOf } from "../mcp/servers.ts";
 import { isSwitchedOn } from "../permissions/rules.ts";
 import { BarnError } from "../protocol/errors.ts";
@@ -17,9 +17,6 @@ import { layerDirectory, setupFor, type Handlers, type Services } from "./servic
 
 type Named = { projectId?: string; name: string };
 
-/** A password in an address, or the value of something like `--api-key=…` or `?token=…`. */
-const INLINE_SECRET =
-  /(?<=:\/\/[^/:@\s]*:)(?!\$\{)[^/@\s]+(?=@)|(?<=(?:key|token|secret|password)[= ])(?!\$\{)[^&\s]+/gi;
 const SECRET_FLAG = /^--?[\w-]*(key|token|secret|password)$/i;
 
 function describe(setup: Setup, servers: Server[]): McpServerInfo[] {

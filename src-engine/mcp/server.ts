@@ -36,7 +36,11 @@ export interface Surroundings {
 }
 
 export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
-const SECRET_NAME = /auth|key|token|secret|pass|dsn|cookie/i;
+/** A password in an address, or the value of something like `--api-key=…` or `?token=…`. */
+export const INLINE_SECRET =
+  /(?<=:\/\/[^/:@\s]*:)(?!\$\{)[^/@\s]+(?=@)|(?<=(?:key|token|secret|password)[= ])(?!\$\{)[^&\s]+/gi;
+/** Not GIT_AUTHOR_NAME or MAX_TOKENS, whose values would be blanked out of results. */
+const SECRET_NAME = /auth(?!or(?![a-z]))|key|(?<!max_\w*)token|secret|pass|dsn|cookie|credential|(^|_)pat$/i;
 const SHORTEST_SECRET = 6;
 const MAX_LOG = 64_000;
 const LOG_NEWS_MS = 250;
@@ -238,7 +242,8 @@ export class Server {
     const load = (): Promise<ServerSecrets> => credentials.serverSecrets(secretsId(this.spec), config.url);
     const { variables = {} } = await load();
     const hide = (key: string, value: string): string => {
-      if (SECRET_NAME.test(key) && value.length >= SHORTEST_SECRET) this.#secrets.add(value.replace(/^Bearer /, ""));
+      const isSecret = SECRET_NAME.test(key) || value.search(INLINE_SECRET) >= 0;
+      if (isSecret && value.length >= SHORTEST_SECRET) this.#secrets.add(value.replace(/^Bearer /, ""));
       return value;
     };
     const fill = (text: string): string =>

@@ -183,6 +183,19 @@ test("a server of the newest revision works, and its secret stays in auth.json",
   expect([saved(barn, "auth.json").trim(), groupOf(server.pid!)]).toEqual(["{}", []]);
 });
 
+test("a server's log hides an address with a password in it, and keeps plain settings", async () => {
+  await using barn = await openWorkbench();
+  const env = {
+    DATABASE_URL: "postgres://me:hunter22@db/x",
+    GITHUB_PAT: "ghp_abcdefgh",
+    MAX_TOKENS: "100000",
+    GIT_AUTHOR_NAME: "Farmer",
+  };
+  const script = `echo $${Object.keys(env).join(" $")} >&2`;
+  await barn.call("mcp.add", { name: "db", target: ["sh", "-c", script], env });
+  expect((await connect(barn, "db")).problem).toContain("[secret] [secret] 100000 Farmer");
+});
+
 test("a bearer token goes to its own server, and not to one that takes its name", async () => {
   await using own = await guardedServer("good-token");
   await using other = await guardedServer();
