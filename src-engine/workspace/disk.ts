@@ -1,5 +1,5 @@
 // One file of a working folder as a Version. Links are files here, and are never followed.
-import { lstat, mkdir, readFile, readlink, realpath, rename, rm, rmdir, symlink } from "node:fs/promises";
+import { lstat, mkdir, readdir, readFile, readlink, realpath, rename, rm, rmdir, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BarnError } from "../protocol/errors.ts";
 import type { Version } from "../store/rows.ts";
@@ -21,10 +21,11 @@ export async function statOf(path: string): Promise<import("node:fs").Stats | nu
 /** Whether no link stands between `root` and this folder, which need not exist yet. */
 async function isDirect(root: string, folder: string): Promise<boolean> {
   if (folder === root) return true;
-  if (!(await statOf(folder))) return isDirect(root, dirname(folder));
-  // A file system that ignores case gives the stored spelling.
-  const real = await realpath(folder).catch(() => "");
-  return real.toLowerCase() === folder.toLowerCase();
+  const stats = await statOf(folder);
+  if (stats?.isSymbolicLink()) return false;
+  // A file system that ignores case gives the stored spelling, so another path need not mean a link.
+  if (stats && (await realpath(folder).catch(() => "")) === folder) return true;
+  return isDirect(root, dirname(folder));
 }
 
 export async function readVersion(objects: Objects, root: string, path: string): Promise<Version> {
@@ -38,12 +39,17 @@ export async function readVersion(objects: Objects, root: string, path: string):
   return objects.version(stats.mode & 0o100 ? EXECUTABLE : FILE, await readFile(file));
 }
 
-/** The modes of those of these paths that are files. */
+/** The folders that lead to these paths, outermost first, each with a closing slash. */
+export function foldersAbove(paths: string[]): string[] {
+  return [...new Set(paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))))];
+}
+
+/** The modes of those of these paths that are files, or folders named with a closing slash. */
 export async function modesIn(root: string, paths: string[]): Promise<Map<string, number>> {
   const modes = new Map<string, number>();
   for (const path of paths) {
     const stats = await statOf(join(root, path)).catch(() => null);
-    if (stats?.isFile()) modes.set(path, stats.mode);
+    if (stats && (path.endsWith("/") ? stats.isDirectory() : stats.isFile())) modes.set(path, stats.mode);
   }
   return modes;
 }
@@ -56,12 +62,24 @@ async function removeEmptyFolders(root: string, folder: string): Promise<void> {
   }
 }
 
+/** Makes way for a file. Fails unless the folder holds only empty folders and what Python and Finder leave behind. */
+async function removeHollowFolder(folder: string): Promise<void> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (["__pycache__", ".DS_Store"].includes(entry.name)) await rm(path, { recursive: true });
+    else if (entry.isDirectory()) await removeHollowFolder(path);
+    else throw new BarnError("failed", `A folder is in its place, and holds ${path}.`);
+  }
+  await rmdir(folder);
+}
+
+/** `modes` is for the file and its folders, where they have to be made. */
 export async function writeVersion(
   objects: Objects,
   root: string,
   path: string,
   version: Version,
-  newMode?: number,
+  modes?: Map<string, number>,
 ): Promise<void> {
   const file = join(root, path);
   if (!(await statOf(root))) throw new BarnError("failed", `${root} no longer exists.`);
@@ -71,12 +89,18 @@ export async function writeVersion(
     return removeEmptyFolders(root, dirname(file));
   }
   const [bytes, stats] = await Promise.all([objects.bytes(version), statOf(file)]);
-  if (stats?.isDirectory()) await rmdir(file);
+  if (stats?.isDirectory()) await removeHollowFolder(file);
+  for (const folder of foldersAbove([path])) {
+    const mode = modes?.get(folder);
+    if (mode === undefined) continue;
+    await mkdir(dirname(join(root, folder)), { recursive: true });
+    await mkdir(join(root, folder), { recursive: true, mode: mode | 0o700 });
+  }
   await mkdir(dirname(file), { recursive: true });
   if (modeOf(version) === LINK) {
     await rm(temporaryName(file), { force: true });
     await symlink(bytes, temporaryName(file));
     return rename(temporaryName(file), file);
   }
-  await replaceFile(file, bytes, { executable: modeOf(version) === EXECUTABLE, newMode });
+  await replaceFile(file, bytes, { executable: modeOf(version) === EXECUTABLE, newMode: modes?.get(path) });
 }

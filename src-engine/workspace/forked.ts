@@ -294,7 +294,10 @@ export class ForkedWorkspace implements Workspace {
     const { objects } = folder.snapshots;
     const { tree } = await folder.snapshot();
     const incoming = await folder.snapshots.difference(fork.base, tree);
-    for (const { path, before, after } of await followRenames(objects, fork.root, incoming, async () => ownRenames)) {
+    const edits = await followRenames(objects, fork.root, incoming, async () => ownRenames);
+    // Deletions go first, since a new file may take the place of a folder, or of its own name in another case.
+    edits.sort((a, b) => Number(a.after !== null) - Number(b.after !== null));
+    for (const { path, before, after } of edits) {
       const own = await readVersion(objects, fork.root, path);
       const merged = await mergeVersions(objects, before, after, own);
       if ("reason" in merged && !merged.marked) {

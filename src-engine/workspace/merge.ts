@@ -2,10 +2,11 @@
 import { messageOf } from "../protocol/errors.ts";
 import type { RevertResult } from "../protocol/runs.ts";
 import type { Edit, Version } from "../store/rows.ts";
-import { modesIn, readVersion, writeVersion } from "./disk.ts";
+import { foldersAbove, modesIn, readVersion, writeVersion } from "./disk.ts";
 import { bytesOf, isBinary, linesOf, mergeLines } from "./lines.ts";
 import type { Modes } from "./modes.ts";
 import { idOf, LINK, modeOf, type Objects } from "./objects.ts";
+import { isSpelled, respellFolders, twinsAmong } from "./spelling.ts";
 
 export type Conflict = RevertResult["conflicts"][number] & { unwritable?: true };
 
@@ -47,15 +48,17 @@ async function eachFile<E extends Edit, R>(edits: E[], work: (path: string, edit
   return results;
 }
 
+/** With `exactly`, a file that is stored in another case does not count. */
 async function planFile<E extends Edit>(
   objects: Objects,
   root: string,
   path: string,
   edits: E[],
+  exactly: boolean,
 ): Promise<E[] | Conflict> {
   try {
     const steps: E[] = [];
-    let current = await readVersion(objects, root, path);
+    let current = exactly && !(await isSpelled(root, path)) ? null : await readVersion(objects, root, path);
     for (const edit of edits) {
       const merged = await mergeVersions(objects, edit.before, current, edit.after);
       if ("reason" in merged) return { path, reason: merged.reason };
@@ -74,7 +77,8 @@ export async function plan<E extends Edit>(
   root: string,
   edits: E[],
 ): Promise<{ steps: E[]; conflicts: Conflict[] }> {
-  const files = await eachFile(edits, (path, own) => planFile(objects, root, path, own));
+  const twins = twinsAmong(edits.map(({ path }) => path));
+  const files = await eachFile(edits, (path, own) => planFile(objects, root, path, own, twins.has(path)));
   return {
     steps: files.flatMap((file) => (Array.isArray(file) ? file : [])),
     conflicts: files.flatMap((file) => (Array.isArray(file) ? [] : [file])),
@@ -95,18 +99,19 @@ export async function apply(
     after: own.at(-1)?.after ?? null,
   }));
   const { deletions = [], writes = [] } = Object.groupBy(net, ({ after }) => (after === null ? "deletions" : "writes"));
-  await modes.note(
-    await modesIn(
-      root,
-      deletions.map(({ path }) => path),
-    ),
-  );
+  const deleted = deletions.map(({ path }) => path);
+  const leaving = await Promise.all([modesIn(root, deleted), modesIn(root, foldersAbove(deleted))]);
+  await modes.note(new Map(leaving.flatMap((seen) => [...seen])));
+  const twins = twinsAmong(net.map(({ path }) => path));
   const known = await modes.read();
   const write = async (path: string, edits: Edit[]): Promise<Conflict[]> => {
-    const planned = await planFile(objects, root, path, edits);
+    // A write does count its twin, which is still there only if it could not be deleted.
+    const isDeletion = edits[0]?.after === null;
+    const planned = await planFile(objects, root, path, edits, isDeletion && twins.has(path));
     if (!Array.isArray(planned)) return [planned];
     try {
-      for (const { after } of planned) await writeVersion(objects, root, path, after, known.get(path));
+      if (!isDeletion && twins.has(path)) await respellFolders(root, path);
+      for (const { after } of planned) await writeVersion(objects, root, path, after, known);
       return [];
     } catch (error) {
       return [{ path, reason: messageOf(error), unwritable: true }];

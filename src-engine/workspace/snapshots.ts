@@ -8,11 +8,12 @@ import type { Edit } from "../store/rows.ts";
 import type { Home } from "../support/home.ts";
 import { newId } from "../support/ids.ts";
 import { isInside } from "../support/paths.ts";
-import { MAX_FILE_BYTES, statOf } from "./disk.ts";
+import { foldersAbove, MAX_FILE_BYTES, statOf } from "./disk.ts";
 import { fields, git, withoutGitVariables } from "./git.ts";
 import type { Difference } from "./merge.ts";
 import { Modes } from "./modes.ts";
 import { FILE, Objects } from "./objects.ts";
+import { formerSpellings, ignoresCase } from "./spelling.ts";
 import { Stillness } from "./stillness.ts";
 
 const MAX_FILES = 200_000;
@@ -60,6 +61,8 @@ export class Snapshots {
   #own: Tree | undefined;
   #latest: Snapshot | undefined;
   readonly #stillness: Stillness;
+  /** By the root of each tree. */
+  readonly #ignoresCase = new Map<string, boolean | undefined>();
   #looksAhead = false;
   #running: Promise<unknown> = Promise.resolve();
   #next: Promise<Snapshot> | undefined;
@@ -211,15 +214,26 @@ export class Snapshots {
     return snapshot;
   }
 
-  async #listChanged(tree: Tree, entered: string[] = []): Promise<string[]> {
+  async #listIfCaseIsIgnored(tree: Tree): Promise<string> {
+    const ignores = this.#ignoresCase.get(tree.root) ?? (await ignoresCase(tree.root));
+    this.#ignoresCase.set(tree.root, ignores);
+    return ignores === false ? "" : this.git(["ls-files", "-z"], tree);
+  }
+
+  /** `former` are paths of the index that only seem to be there still, as their file is now named in another case. */
+  async #listChanged(tree: Tree, entered: string[] = []): Promise<{ changed: string[]; former: string[] }> {
     // diff-files also names a file that was only touched, so its mode is seen, and later scans need not read it again.
-    const lists = await Promise.all([
+    const [differing, others, indexed] = await Promise.all([
       this.git(["diff-files", "-z", "--name-only"], tree),
       this.git(["ls-files", "-z", "--others", ...this.excludes], tree),
+      this.#listIfCaseIsIgnored(tree),
     ]);
-    const paths = lists.flatMap(fields);
+    const paths = [differing, others].flatMap(fields);
     const nested = paths.filter((path) => path.endsWith("/") && !entered.includes(path));
-    if (nested.length === 0) return paths;
+    if (nested.length === 0) {
+      const former = others && indexed ? await formerSpellings(tree.root, fields(indexed), fields(others)) : [];
+      return { changed: paths, former };
+    }
     // git looks inside a nested repository only once the index has an entry there. This one is gone by the end of the scan.
     await this.objects.put("blob", Buffer.alloc(0));
     await this.git(
@@ -232,9 +246,8 @@ export class Snapshots {
 
   /** Brings a tree's index up to date. `known` is what the index held, and `forced` names ignored files to take in. */
   async scan(tree: Tree, known?: string, forced: Promise<string[]> = Promise.resolve([])): Promise<Snapshot> {
-    const paths = [...new Set([...(await this.#listChanged(tree)), ...(await forced)])].filter(
-      (path) => !path.endsWith("/"),
-    );
+    const { changed, former } = await this.#listChanged(tree);
+    const paths = [...new Set([...changed, ...former, ...(await forced)])].filter((path) => !path.endsWith("/"));
     if (paths.length > MAX_FILES) throw new TooLarge("failed", "A folder of over 200,000 files is not snapshotted.");
     const present = new Set<string>();
     const skipped = new Map<string, string>();
@@ -243,7 +256,8 @@ export class Snapshots {
     const sort = async (path: string): Promise<void> => {
       const file = join(tree.root, path);
       const stats = await statOf(file).catch(() => null);
-      if (!stats?.isFile() && !stats?.isSymbolicLink()) return;
+      if (stats?.isDirectory() && path.endsWith("/")) modes.set(path, stats.mode);
+      if (path.endsWith("/") || (!stats?.isFile() && !stats?.isSymbolicLink())) return;
       const readable =
         stats.mode & 0o004 ||
         (await access(file, constants.R_OK).then(
@@ -255,11 +269,13 @@ export class Snapshots {
       if (stats.isFile()) modes.set(path, stats.mode);
       total += stats.size;
     };
-    for (let at = 0; at < paths.length; at += STATS_AT_ONCE)
-      await Promise.all(paths.slice(at, at + STATS_AT_ONCE).map(sort));
+    const isOwn = tree.root === this.directory;
+    const wanted = [...new Set(paths).difference(new Set(former)), ...(isOwn ? foldersAbove(paths) : [])];
+    for (let at = 0; at < wanted.length; at += STATS_AT_ONCE)
+      await Promise.all(wanted.slice(at, at + STATS_AT_ONCE).map(sort));
     if (total > MAX_TOTAL_BYTES) throw new TooLarge("failed", "A folder of over 2 GB is not snapshotted.");
     if (known && paths.length === 0) return { tree: known, skipped };
-    if (tree.root === this.directory) await this.modes.note(modes);
+    if (isOwn) await this.modes.note(modes);
 
     // A folder that became a link still seems to hold its old files.
     const isBehindLink = (path: string): boolean =>

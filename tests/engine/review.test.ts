@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { openBarn } from "../support/barn.ts";
 import { edits, runs, task } from "../support/crew.ts";
 import { byPrompt, callsTool, callsTools, says, scriptedModel } from "../support/scripted-model.ts";
@@ -271,3 +271,52 @@ test.runIf(process.platform !== "win32")(
     expect(modes()).toEqual(["made 600", "moved 640"]);
   },
 );
+
+describe.each(["lead", "worker"])("undo of the %s's", (who) => {
+  async function play(command: string, files: Record<string, string>, prepare = (_project: string) => {}) {
+    await using model = await scriptedModel(
+      byPrompt({ Goal: [who === "lead" ? runs(command) : callsTools(task("a"))], "<a>": [runs(command)] }),
+    );
+    const barn = await openBarn({ model, files });
+    prepare(barn.project);
+    const runId = (await barn.prompt("/goal go")).run.id;
+    return Object.assign(barn, { undo: async () => (await barn.call("review.revert", { runId })).conflicts });
+  }
+
+  // This bites where the disk ignores case, as on macOS and Windows.
+  test("rename that changes only case brings back the old names", async () => {
+    const files = { "Readme.md": "r", "Src/a.txt": "a" };
+    await using barn = await play("mv Readme.md x; mv x README.md; mv Src y; mv y src", files);
+    expect(readdirSync(barn.project).sort()).toEqual(["README.md", "src"]);
+
+    expect(await barn.undo()).toEqual([]);
+    expect(readdirSync(barn.project).sort()).toEqual(["Readme.md", "Src"]);
+    expect([barn.read("Readme.md"), barn.read("Src/a.txt")]).toEqual(["r", "a"]);
+  });
+
+  test.runIf(process.platform === "linux")("link from a folder's old case to its new one loses no file", async () => {
+    await using barn = await play("mv Docs docs; ln -s docs Docs", { "Docs/a.txt": "a" });
+
+    expect(await barn.undo()).toEqual([]);
+    expect(barn.files()).toEqual({ "Docs/a.txt": "a" });
+  });
+
+  test("swap of files and folders is not stopped by an empty folder or a cache", async () => {
+    const files = { a: "a", "d/b.py": "b", "d/__pycache__/b.pyc": "" };
+    await using barn = await play("rm -r a d; mkdir -p a/empty; echo x > a/x; echo y > d", files);
+    expect([barn.read("a/x"), barn.read("d")]).toEqual(["x\n", "y\n"]);
+
+    expect(await barn.undo()).toEqual([]);
+    expect([barn.read("a"), barn.read("d/b.py")]).toEqual(["a", "b"]);
+  });
+
+  test.runIf(process.platform !== "win32")("removal of a private folder brings it back private", async () => {
+    await using barn = await play("rm -r etc", { "etc/keys/a.txt": "a" }, (project) =>
+      chmodSync(join(project, "etc/keys"), 0o700),
+    );
+    expect(barn.files()).toEqual({});
+
+    expect(await barn.undo()).toEqual([]);
+    expect(statSync(join(barn.project, "etc/keys")).mode & 0o777).toBe(0o700);
+  });
+});
