@@ -45,6 +45,16 @@ function toolList(tools: NonNullable<AgentFields["tools"]>): string[] | undefine
   return [...new Set(names.filter(Boolean).map((name) => toolName(name.replace(/\(.*/, ""))))];
 }
 
+function denying(tools: string[]): Record<string, PermissionRule> {
+  return Object.fromEntries(tools.map((tool) => [tool, { default: "deny", allow: [], deny: [] }]));
+}
+
+/** What `{ "*": true, bash: false }` takes out of all the tools. */
+function exceptions(tools: AgentFields["tools"]): string[] {
+  if (typeof tools !== "object" || Array.isArray(tools) || !tools["*"]) return [];
+  return Object.keys(tools).flatMap((name) => (tools[name] ? [] : toolName(name)));
+}
+
 function fromFile({ segments, dialect, fields, body, source, path }: Definition): AgentLayer {
   const given: Values = { ...fields, ...(body && { prompt: body }) };
   for (const name of ["mode", "thinking"]) {
@@ -60,9 +70,7 @@ function fromFile({ segments, dialect, fields, body, source, path }: Definition)
     throw new Error(parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("; "));
   }
   const barred = toolList(agentSchema.shape.tools.parse(fields["disallowedtools"]) ?? []) ?? [];
-  for (const tool of barred) {
-    parsed.data.permission = mergeRules(parsed.data.permission, { [tool]: { default: "deny", allow: [], deny: [] } });
-  }
+  if (barred.length > 0) parsed.data.permission = mergeRules(parsed.data.permission, denying(barred));
   const name = dialect === "claude" && typeof fields["name"] === "string" ? fields["name"] : (segments.at(-1) ?? "");
   return { name, source, path, fields: parsed.data };
 }
@@ -73,7 +81,7 @@ function apply(below: Agent, { source, path, fields }: AgentLayer): Agent {
   const agent: Agent = {
     ...below,
     ...Object.fromEntries(set),
-    permission: mergeRules(below.permission, permission),
+    permission: mergeRules(mergeRules(below.permission, permission), denying(exceptions(tools))),
     origins: [...below.origins, { source, path }],
   };
   if (tools !== undefined) agent.tools = toolList(tools);
