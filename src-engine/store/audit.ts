@@ -6,6 +6,18 @@ export function addAudit(db: Database, entry: Omit<AuditEntry, "id"> & { rootId:
   db.run(`INSERT INTO audit VALUES (NULL, ${values})`, entry);
 }
 
+/** Leaves a chat's commands and paths, and takes out its words: questions, tasks, searches and the user's reasons. */
+export function stripAudit(db: Database, projectId: string, rootId: string): void {
+  const isPlain = "tool IN ('bash', 'checks', 'job', 'read', 'write', 'edit')";
+  db.run(
+    `UPDATE audit SET title = IIF(${isPlain}, title, ''),
+       reason = IIF(${isPlain} AND decision NOT IN ('rejected', 'invalid'), reason, '')
+     WHERE projectId = ? AND rootId = ?`,
+    projectId,
+    rootId,
+  );
+}
+
 /** Newest first. A session's entries include those of its subagents. */
 export function listAudit(
   db: Database,

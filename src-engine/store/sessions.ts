@@ -1,4 +1,5 @@
 import type { Session } from "../protocol/chat.ts";
+import { stripAudit } from "./audit.ts";
 import type { Database } from "./database.ts";
 import type { Owners } from "./owners.ts";
 import { Table } from "./table.ts";
@@ -35,6 +36,12 @@ export class Sessions extends Table<Session> {
       if (isPrivate) this.#db.run("INSERT INTO ephemeral VALUES (?, ?)", row.id, this.#owners.self);
       return this.get(row.id);
     });
+  }
+
+  override delete(id: string): void {
+    const session = this.find(id);
+    if (session?.private) stripAudit(this.#db, session.projectId, id);
+    super.delete(id);
   }
 
   /** From now on, what this process replaces or deletes is overwritten, and not left in the file's free pages. */

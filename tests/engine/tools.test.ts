@@ -284,3 +284,39 @@ describe("permissions", () => {
     },
   );
 });
+
+test("a private chat's audit entries keep its commands and paths, and lose its words", async () => {
+  await using barn = await openWorkbench({
+    files: { "a.txt": "" },
+    answer: () => ({ kind: "reject", comment: "secret reason" }),
+  });
+  const { id: sessionId } = await barn.call("session.create", {
+    projectId: barn.projectId,
+    mode: "ask",
+    private: true,
+  });
+  barn.replies.push(
+    callsTool("todowrite", { todos: [{ content: "secret plan", status: "in_progress" }] }),
+    callsTool("grep", { pattern: "secret word" }),
+    callsTool("read", { path: "a.txt" }),
+    callsTool("bash", { command: "touch b" }),
+  );
+  await barn.prompt("Go.", { sessionId });
+  expect(JSON.stringify(await barn.call("audit.list", {})).match(/secret/g)).toHaveLength(3);
+
+  await barn.restart();
+
+  expect((await barn.call("audit.list", {})).map(({ subject }) => subject)).toEqual(["touch b", "a.txt", "", ""]);
+  await barn.engine.close();
+  expect(readFileSync(join(barn.home, "barn.db"), "latin1")).not.toMatch(/secret (plan|word|reason)/);
+});
+
+test("an agent with every tool but one cannot use that one", async () => {
+  const files = { "~/agent/careful.md": '---\nmode: primary\ntools:\n  "*": true\n  Bash: false\n---\nBe careful.' };
+  await using barn = await openWorkbench({ files, agent: "careful" });
+
+  await barn.bash("touch made");
+  await barn.use("write", { path: "a.txt", content: "a" });
+
+  expect(barn.files()).toEqual({ "a.txt": "a" });
+});
