@@ -72,7 +72,7 @@ const checks: Record<Finding["check"], Check> = {
 export default function handlers(services: Services): Handlers<typeof doctorMethods> {
   return {
     async "doctor.run"(input) {
-      const directory = await realFolder(input.directory);
+      const directory = realFolder(input.directory, services.home.userDir);
       const findings = (Object.keys(checks) as Finding["check"][]).map(async (check) => {
         const verdicts = await checks[check](services, directory).catch((error: unknown) => [failed(messageOf(error))]);
         return verdicts.map((verdict) => ({ check, ...verdict }));

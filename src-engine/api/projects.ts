@@ -1,23 +1,14 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import type { Project } from "../protocol/chat.ts";
-import { BarnError } from "../protocol/errors.ts";
 import type { projectMethods } from "../protocol/methods/projects.ts";
 import { newId } from "../support/ids.ts";
-import { expandTilde } from "../support/paths.ts";
+import { realFolder } from "../support/paths.ts";
 import { projectPath, type Handlers, type Services } from "./services.ts";
-
-export function realFolder({ home }: Services, typed: string): string {
-  const path = resolve(expandTilde(typed, home.userDir));
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory())
-    throw new BarnError("usage", stats ? `${path} is a file, not a folder.` : `There is no folder ${path}.`);
-  return realpathSync.native(path);
-}
 
 function openProject(services: Services, typed: string): Project {
   const { store, publish } = services;
-  const path = realFolder(services, typed);
+  const path = realFolder(typed, services.home.userDir);
   const row = store.db.transaction(() => {
     const [known] = store.projects.select("WHERE path = ?", path);
     const openedAt = Date.now();

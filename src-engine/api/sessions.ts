@@ -5,7 +5,7 @@ import type { sessionMethods } from "../protocol/methods/sessions.ts";
 import type { RevertResult } from "../protocol/runs.ts";
 import { publicRun } from "../store/rows.ts";
 import { searchAll, searchSession } from "../store/search.ts";
-import { realFolder } from "./projects.ts";
+import { realFolder } from "../support/paths.ts";
 import { keyHider } from "./hide-keys.ts";
 import { projectPath, type Handlers, type Services } from "./services.ts";
 
@@ -64,7 +64,7 @@ export default function handlers(services: Services): Handlers<typeof sessionMet
       ),
 
     async "session.create"({ projectId, directory: typed, agent = "build", model = null, mode, private: isPrivate }) {
-      const directory = realFolder(services, typed ?? projectPath(services, projectId));
+      const directory = realFolder(typed ?? projectPath(services, projectId), services.home.userDir);
       const { settings } = await configs.load(directory);
       return journal.createSession({
         projectId,
@@ -92,7 +92,7 @@ export default function handlers(services: Services): Handlers<typeof sessionMet
     async "session.update"({ sessionId, directory: typed, agent, mode, ...patch }) {
       const session = runs.session(sessionId);
       if (typed !== undefined) runs.requireIdle(sessionId);
-      const directory = typed === undefined ? undefined : realFolder(services, typed);
+      const directory = typed === undefined ? undefined : realFolder(typed, services.home.userDir);
       // A subagent always works in the mode of its lead.
       const rootId = session.parentId ?? sessionId;
       const setup = runs.seat(runs.session(rootId))?.run.setup;

@@ -29,6 +29,7 @@ import { providerTable } from "./table.ts";
 
 export interface AccountsHost {
   env: Environment;
+  userDir: string;
   configs: Configs;
   publish: Publish;
 }
@@ -255,7 +256,7 @@ export class Accounts {
   }
 
   async #setup(directory?: string): Promise<Setup> {
-    return this.#host.configs.load(directory === undefined ? null : await realFolder(directory));
+    return this.#host.configs.load(directory === undefined ? null : realFolder(directory, this.#host.userDir));
   }
 
   async #settings(directory?: string): Promise<ProviderSettings> {

@@ -51,7 +51,7 @@ export class Providers {
   #accounts: Promise<Accounts> | undefined;
 
   constructor(home: Home, configs: Configs, publish: Publish) {
-    this.#host = { env: home.env, configs, publish };
+    this.#host = { env: home.env, userDir: home.userDir, configs, publish };
     this.credentials = new Credentials(home);
     this.client = new Client(home, this.credentials);
     this.models = new Models(home.env, this.credentials, this.client);

@@ -1,6 +1,5 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { BarnError } from "../protocol/errors.ts";
 
 const MAX_LINKS = 40;
@@ -54,8 +53,10 @@ export function slashed(path: string): string {
 }
 
 /** The real path of a folder that the user named. */
-export function realFolder(path: string): Promise<string> {
-  return realpath(path).catch(() => {
-    throw new BarnError("usage", `There is no folder ${path}.`);
-  });
+export function realFolder(typed: string, userDir: string): string {
+  const path = resolve(expandTilde(typed, userDir));
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory())
+    throw new BarnError("usage", stats ? `${path} is a file, not a folder.` : `There is no folder ${path}.`);
+  return realpathSync.native(path);
 }
