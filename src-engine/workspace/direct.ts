@@ -61,7 +61,7 @@ export class DirectWorkspace implements Workspace {
   }
 
   recordJob(command: string): void {
-    this.#folder().uncovered(this.#author.runId, `What \`${command.slice(0, 200)}\` changed later, in the background.`);
+    this.#folder().recordJob(this.#author, command);
   }
 
   lookAhead(): void {

@@ -7,6 +7,7 @@ import { replaceFile, temporaryName } from "../support/replace-file.ts";
 import { EXECUTABLE, FILE, LINK, modeOf, type Objects } from "./objects.ts";
 
 export const MAX_FILE_BYTES = 20_000_000;
+const STATS_AT_ONCE = 256;
 
 export async function statOf(path: string): Promise<import("node:fs").Stats | null> {
   try {
@@ -39,6 +40,11 @@ export async function readVersion(objects: Objects, root: string, path: string):
   return objects.version(stats.mode & 0o100 ? EXECUTABLE : FILE, await readFile(file));
 }
 
+export async function lookAtEach(paths: string[], look: (path: string) => Promise<unknown>): Promise<void> {
+  for (let at = 0; at < paths.length; at += STATS_AT_ONCE)
+    await Promise.all(paths.slice(at, at + STATS_AT_ONCE).map(look));
+}
+
 /** The folders that lead to these paths, outermost first, each with a closing slash. */
 export function foldersAbove(paths: string[]): string[] {
   return [...new Set(paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))))];
@@ -47,10 +53,10 @@ export function foldersAbove(paths: string[]): string[] {
 /** The modes of those of these paths that are files, or folders named with a closing slash. */
 export async function modesIn(root: string, paths: string[]): Promise<Map<string, number>> {
   const modes = new Map<string, number>();
-  for (const path of paths) {
+  await lookAtEach(paths, async (path) => {
     const stats = await statOf(join(root, path)).catch(() => null);
     if (stats && (path.endsWith("/") ? stats.isDirectory() : stats.isFile())) modes.set(path, stats.mode);
-  }
+  });
   return modes;
 }
 

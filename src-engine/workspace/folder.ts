@@ -21,6 +21,8 @@ export interface Author {
 const CLOCK_TICK_MS = 10;
 const IGNORED_NOTE = "Changes that commands made to ignored files, or outside the project.";
 
+const changesOf = (command: string): string => `What \`${command.slice(0, 200)}\` changed`;
+
 /** One working folder of the user's, and the record of what agents change in it. */
 export class Folder {
   readonly home: Home;
@@ -86,10 +88,14 @@ export class Folder {
     this.store.addNote(runId, "uncovered", text);
   }
 
+  recordJob({ runId }: Author, command: string): void {
+    this.uncovered(runId, `${changesOf(command)} later, in the background.`);
+  }
+
   /** The second snapshot is taken after this returns, while the model thinks. */
   async recordCommand<T>(author: Author, command: string, run: () => Promise<T>): Promise<T> {
     const { runId } = author;
-    const what = `What \`${command.slice(0, 200)}\` changed`;
+    const what = changesOf(command);
     await this.settled();
     const others = new Map<string, Version>();
     this.#meanwhile.add(others);

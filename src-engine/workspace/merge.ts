@@ -100,8 +100,7 @@ export async function apply(
   }));
   const { deletions = [], writes = [] } = Object.groupBy(net, ({ after }) => (after === null ? "deletions" : "writes"));
   const deleted = deletions.map(({ path }) => path);
-  const leaving = await Promise.all([modesIn(root, deleted), modesIn(root, foldersAbove(deleted))]);
-  await modes.note(new Map(leaving.flatMap((seen) => [...seen])));
+  await modes.note(await modesIn(root, [...deleted, ...foldersAbove(deleted)]));
   const twins = twinsAmong(net.map(({ path }) => path));
   const known = await modes.read();
   const write = async (path: string, edits: Edit[]): Promise<Conflict[]> => {

@@ -8,7 +8,7 @@ import type { Edit } from "../store/rows.ts";
 import type { Home } from "../support/home.ts";
 import { newId } from "../support/ids.ts";
 import { isInside } from "../support/paths.ts";
-import { foldersAbove, MAX_FILE_BYTES, statOf } from "./disk.ts";
+import { foldersAbove, lookAtEach, MAX_FILE_BYTES, statOf } from "./disk.ts";
 import { fields, git, withoutGitVariables } from "./git.ts";
 import type { Difference } from "./merge.ts";
 import { Modes } from "./modes.ts";
@@ -18,7 +18,6 @@ import { Stillness } from "./stillness.ts";
 
 const MAX_FILES = 200_000;
 const MAX_TOTAL_BYTES = 2_000_000_000;
-const STATS_AT_ONCE = 256;
 const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 /** Left out even where no .gitignore says so. With no closing slash, these also match links. */
@@ -142,6 +141,16 @@ export class Snapshots {
     return { root: this.directory, index: join(this.gitDir, `index-${this.#owner()}`) };
   }
 
+  /** Every folder that holds a file of this snapshot, outermost first. */
+  async foldersOf(snapshot: string, tree: Tree): Promise<string[]> {
+    return fields(await this.git(["ls-tree", "-r", "-d", "-z", "--name-only", snapshot], tree));
+  }
+
+  /** What is neither in the index nor ignored. A folder with no indexed file is named once, with a closing slash. */
+  async unindexed(tree: Tree): Promise<string[]> {
+    return fields(await this.git(["ls-files", "-z", "--others", "--directory", ...this.excludes], tree));
+  }
+
   /** The folder as it is at some moment after this call. Callers that arrive together share one snapshot. */
   take(): Promise<Snapshot> {
     if (this.#refusal) return Promise.reject(this.#refusal);
@@ -162,11 +171,9 @@ export class Snapshots {
     const { tree } = await this.take();
     const watching = this.#running.then(async () => {
       if (!this.#looksAhead || !this.#stillness.isPossible || this.#stillness.isWatching) return false;
-      const filled = fields(await this.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], this.own));
-      await this.#stillness.watch(filled, async () => {
-        const others = await this.git(["ls-files", "-z", "--others", "--directory", ...this.excludes], this.own);
-        return fields(others).filter((path) => path.endsWith("/"));
-      });
+      await this.#stillness.watch(await this.foldersOf(tree, this.own), async () =>
+        (await this.unindexed(this.own)).filter((path) => path.endsWith("/")),
+      );
       return true;
     });
     this.#running = watching.catch(() => {});
@@ -271,15 +278,14 @@ export class Snapshots {
     };
     const isOwn = tree.root === this.directory;
     const wanted = [...new Set(paths).difference(new Set(former)), ...(isOwn ? foldersAbove(paths) : [])];
-    for (let at = 0; at < wanted.length; at += STATS_AT_ONCE)
-      await Promise.all(wanted.slice(at, at + STATS_AT_ONCE).map(sort));
+    await lookAtEach(wanted, sort);
     if (total > MAX_TOTAL_BYTES) throw new TooLarge("failed", "A folder of over 2 GB is not snapshotted.");
     if (known && paths.length === 0) return { tree: known, skipped };
     if (isOwn) await this.modes.note(modes);
 
     // A folder that became a link still seems to hold its old files.
     const isBehindLink = (path: string): boolean =>
-      [...path.matchAll(/\//g)].some(({ index }) => present.has(path.slice(0, index)));
+      foldersAbove([path]).some((folder) => present.has(folder.slice(0, -1)));
     const { add = [], drop = [] } = Object.groupBy(paths, (path) =>
       present.has(path) && !isBehindLink(path) ? "add" : "drop",
     );

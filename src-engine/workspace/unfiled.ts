@@ -2,13 +2,10 @@
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { followLinks, slashed } from "../support/paths.ts";
-import { statOf } from "./disk.ts";
+import { foldersAbove, lookAtEach, statOf } from "./disk.ts";
 import { CACHES } from "./extras.ts";
-import { fields } from "./git.ts";
 import { DEPENDENCY_FOLDER } from "./mirror.ts";
 import type { Snapshots, Tree } from "./snapshots.ts";
-
-const STATS_AT_ONCE = 256;
 
 export interface Unfiled {
   emptyFolders: string[];
@@ -34,13 +31,13 @@ async function hasSidelinedWork(gitDir: string): Promise<boolean> {
 /** Call after a scan of the fork, which gave `tree`. `ignored` names the ignored files that the worker wrote. */
 export async function findUnfiled(snapshots: Snapshots, fork: Tree, tree: string, ignored: string[]): Promise<Unfiled> {
   const [filled, others, sidelined] = await Promise.all([
-    snapshots.git(["ls-tree", "-r", "-d", "-z", "--name-only", tree], fork),
-    snapshots.git(["ls-files", "-z", "--others", "--directory", ...snapshots.excludes], fork),
+    snapshots.foldersOf(tree, fork),
+    snapshots.unindexed(fork),
     hasSidelinedWork(join(fork.root, ".git")),
   ]);
   const emptyFolders: string[] = [];
-  const misnamed = fields(others).flatMap((path) => /^[^]*?\ufffd[^/]*/.exec(path)?.[0] ?? []);
-  const fileless = fields(others).flatMap((path) => (/^[^\ufffd]*\/$/.test(path) ? path.slice(0, -1) : []));
+  const misnamed = others.flatMap((path) => /^[^]*?\ufffd[^/]*/.exec(path)?.[0] ?? []);
+  const fileless = others.flatMap((path) => (/^[^\ufffd]*\/$/.test(path) ? path.slice(0, -1) : []));
   for (const folder of fileless) {
     const entries = await readdir(join(fork.root, folder), { withFileTypes: true });
     if (entries.length === 0) emptyFolders.push(folder);
@@ -50,13 +47,11 @@ export async function findUnfiled(snapshots: Snapshots, fork: Tree, tree: string
     }
   }
 
-  const above = ignored.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
-  const candidates = [...new Set([...fields(filled), ...fileless, ...above])].map((folder) => `${folder}/.git`);
+  const folders = new Set([...[...filled, ...fileless].map((folder) => `${folder}/`), ...foldersAbove(ignored)]);
   const repositories: string[] = [];
-  const look = async (path: string): Promise<unknown> =>
-    (await statOf(join(fork.root, path))) && repositories.push(path);
-  for (let at = 0; at < candidates.length; at += STATS_AT_ONCE)
-    await Promise.all(candidates.slice(at, at + STATS_AT_ONCE).map(look));
+  await lookAtEach([...folders], async (folder) => {
+    if (await statOf(join(fork.root, folder, ".git"))) repositories.push(`${folder}.git`);
+  });
   return { emptyFolders, repositories: repositories.sort(), sidelined, misnamed };
 }
 
