@@ -109,12 +109,12 @@ export class Messages {
 
   #saveParts(message: Message): void {
     // The index keeps pieces of a text long after the text is deleted.
-    const isIndexed =
+    const isIndexed = (): unknown =>
       message.status !== "streaming" &&
       this.#db.get(`SELECT 1 FROM session WHERE id = ? AND ${IS_KEPT}`, message.sessionId);
     message.parts.forEach((part, position) => {
       const key = this.savePart(message.id, position, part);
-      if (part.type === "text" && isIndexed) indexPart(this.#db, key, part.text);
+      if (part.type === "text" && isIndexed()) indexPart(this.#db, key, part.text);
     });
   }
 

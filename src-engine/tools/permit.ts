@@ -27,7 +27,7 @@ const refusal = (decision: Decision["decision"], reason: string): Decision => ({
 
 /** What the model is told of a call that may not run. */
 export function refusalText({ decision, reason }: Decision): string {
-  if (decision === "denied") return `Refused: ${reason?.replace(/\.$/, "")}. Do not try to get around this.`;
+  if (decision === "denied") return `Refused: ${reason.replace(/\.$/, "")}. Do not try to get around this.`;
   if (decision === "rejected")
     return `The user rejected this${reason ? `, and said: ${reason}` : ". Do not retry it."}`;
   return `Refused: this needs the user's permission (${reason}), and nobody answered. Go on with what you may do.`;
