@@ -113,7 +113,10 @@ export async function frontmatterPatch(fields: Values, newBody?: string): Promis
       // Of a key that is there twice, the last is the one that is read.
       const named = entries.filter((candidate) => candidate.name === name);
       const entry = named.at(-1);
-      let lines = value === null ? [] : [yaml.stringify({ [name]: value }, { lineWidth: 0 }).trimEnd()];
+      // We take any kind of space before a `#` for the start of a comment, while YAML would leave some kinds unquoted.
+      const defaultStringType = typeof value === "string" && /[^\S \t\n]#/.test(value) ? "QUOTE_DOUBLE" : "PLAIN";
+      const style = { lineWidth: 0, defaultKeyType: "PLAIN", defaultStringType } as const;
+      let lines = value === null ? [] : [yaml.stringify({ [name]: value }, style).trimEnd()];
       if (name === "permission" && isValues(value)) lines = patchRules(yaml, entry?.lines ?? ["permission:"], value);
       for (const each of named) each.lines = [];
       if (entry) entry.lines = lines;

@@ -117,6 +117,7 @@ test("frontmatter is read or refused in words, alike with CRLF, and a patch chan
       const after = await read((await frontmatterPatch({ [name]: text }))(file));
       expect(after).toEqual({ ...before, fields: { ...before.fields, [name]: text } });
     }),
+    { examples: [["", "model", "-\u00a0#"]] },
   );
 });
 
