@@ -69,3 +69,21 @@ test("a private chat that a crash left behind goes at the next start", async ({ 
   await runBarn(yard, ["session", "list"]);
   expect(filesThatSay(yard.home, /zanzibar|quetzal/)).toEqual([]);
 });
+
+test("a private chat's notification holds none of its words", async ({ prepare, launch }) => {
+  const hold = Promise.withResolvers<void>();
+  const { app, page } = await launch(await prepare([{ text: "It nests in zanzibar.", hold: hold.promise }]));
+  await app.evaluate(({ Notification }) => {
+    // There is no notification server here to show it.
+    Notification.prototype.show = function () {
+      globalThis.notified = this;
+    };
+  });
+  await send(page, "/private Tell me of the quetzal");
+  await expect(transcript(page)).toContainText("zanzibar");
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].hide());
+  hold.resolve();
+
+  await expect.poll(() => app.evaluate(() => globalThis.notified?.body)).toBe("In a private chat");
+  expect(await app.evaluate(() => globalThis.notified.title)).not.toMatch(/zanzibar|quetzal/);
+});

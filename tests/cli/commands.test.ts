@@ -147,7 +147,8 @@ test.for(Object.entries(shells))("%s completes commands, flags and their values"
       .split(/\s/)
       .join(" ");
 
-  expect(["--project . session e", "goal x --che", "run --mode a", "completion "].map(complete)).toEqual([
+  expect(["rou", "--project . session e", "goal x --che", "run --mode a", "completion "].map(complete)).toEqual([
+    "routine",
     "export",
     "--check",
     "ask auto",
